@@ -8,12 +8,14 @@ import sys
 from pathlib import Path
 
 from phrasemill.pipelines.job import Job
-from phrasemill.pipelines.learn_ordering import estimate, fit
+from phrasemill.pipelines.learn_ordering import estimate, estimation_of
 from phrasemill.pipelines.learn_wording import learn_wording
 from phrasemill.pipelines.train_realiser import prepare_corpus
 from phrasemill.realiser.model import Realiser
+from phrasemill.realiser.order.counts import ORDERING
 from phrasemill.realiser.order.orderer import orderer_parts
 from phrasemill.realiser.order.recipes import FACTORS, PAPER_FEATURES, PAPER_MODELS, RECIPES, Recipe
+from phrasemill.realiser.order.trial import prepare_trial
 from phrasemill.rejects import Rejects
 
 TREEBANKS = {"English": "ud-2.3/en_ewt-ud", "Chinese": "ud-1.4/zh-ud"}
@@ -23,7 +25,9 @@ def print_table(train: Path, test: Path) -> None:
     everything = Recipe(FACTORS, smoothing="katz")
     with Job() as job:
         corpus = prepare_corpus(job, [str(train)], everything, None, Rejects())
-        found = estimate(job, corpus, everything)
+        estimation = estimation_of(everything)
+        found = estimate(job, corpus, FACTORS, estimation)
+        trial = prepare_trial(corpus.pool.chunks(ORDERING), everything, estimation)
         wording = learn_wording(job, corpus, min_count=1, tables=None)
     print("| Model | Without features | Feature names | Names and values |\n|---|--:|--:|--:|")
     for model in PAPER_MODELS:
@@ -31,7 +35,7 @@ def print_table(train: Path, test: Path) -> None:
         for features in PAPER_FEATURES:
             recipe = RECIPES[f"{model}+{features}".rstrip("+")]
             tables = {factor: found.tables[factor] for factor in recipe.factors}
-            parts = orderer_parts(fit(recipe, found), tables, found.labels)
+            parts = orderer_parts(trial.fit(recipe), tables, found.labels)
             scores = Realiser(parts | wording).evaluate([test])
             cells.append("{exact:.1f} / {bleu:.1f} / {ssa:.1f}".format(**scores))
         print(f"| {model} | {' | '.join(cells)} |", flush=True)

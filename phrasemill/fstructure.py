@@ -15,6 +15,7 @@ from phrasemill.errors import InputError
 
 TEXT_COLUMNS = ("pred", "function", "relation", "cat", "tag", "features", "form")
 NUMBER_COLUMNS = ("head", "hint", "position")
+BATCH = ("fstructures.", "references.")  # How the names of a batch's arrays begin.
 
 # A position up to FIRST precedes the head and every sibling without one; from LAST, it follows.
 FIRST, LAST = -(1 << 20), 1 << 20

@@ -27,6 +27,7 @@ from phrasemill.files import StrPath
 from phrasemill.model_folder import Manifest, Parts, check_destination, checksum, write_model
 from phrasemill.pipelines.engines import check_options, given_options, is_cluster, start_engine
 from phrasemill.progress import warn
+from phrasemill.transforms.cache import Shelf
 from phrasemill.transforms.remote_models import check_remote_destination, upload_model
 from phrasemill.transforms.storage import (
     Copied,
@@ -58,7 +59,7 @@ class EngineError(PhrasemillError):
 
 
 class Job:
-    """Use as `with Job() as job`. `cache` is a folder in which `Prepare` keeps its results."""
+    """Use as `with Job() as job`. `cache` is a folder whose results outlast the job."""
 
     def __init__(
         self, runner: str = "direct", beam_arguments: Sequence[str] = (), cache: str | None = None
@@ -109,6 +110,11 @@ class Job:
         with opened as source, create_file(named.copy) as target:
             shutil.copyfileobj(source, target, 1 << 20)
         return named
+
+    @property
+    def shelf(self) -> Shelf:
+        """Where results that are named by their sources are kept."""
+        return Shelf.of_cache(self.cache) if self.cache else Shelf(self.folder)
 
     def share(self, value: _Value) -> Stashed[_Value]:
         """Hand a large value to the workers, without putting it in the pipeline's graph."""

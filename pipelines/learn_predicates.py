@@ -7,6 +7,7 @@ from itertools import chain, islice
 from typing import Any
 
 import apache_beam as beam
+from xxhash import xxh3_128_hexdigest
 
 from phrasemill.chunks import Chunk
 from phrasemill.errors import InputError
@@ -14,7 +15,7 @@ from phrasemill.formats import conllu
 from phrasemill.formats.sources import sniff
 from phrasemill.fstructure import Batch
 from phrasemill.model_folder import Parts
-from phrasemill.pipelines.corpus import Corpus
+from phrasemill.pipelines.corpus import Corpus, Piece, gather_corpus
 from phrasemill.pipelines.job import Job
 from phrasemill.progress import Stages
 from phrasemill.realiser.order.counts import count_ordering
@@ -23,6 +24,7 @@ from phrasemill.realiser.predicates.judges import Collector, Examples, learn_ste
 from phrasemill.realiser.predicates.model import PREFIX
 from phrasemill.realiser.predicates.pairs import pair_up
 from phrasemill.realiser.predicates.unfold import unfold
+from phrasemill.transforms.cache import Shelf
 from phrasemill.transforms.storage import Stashed, stash
 from phrasemill.transforms.stored_chunks import stored_chunks
 from phrasemill.transforms.threaded import threaded_map
@@ -42,12 +44,12 @@ def learn_predicates(
     pieces = list(enumerate(map(job.share, _beside_treebank(corpus, paths))))
     collect = threaded_map(partial(_collect, recipe, job.folder))
     collected = job.collect(lambda pipeline: pipeline | beam.Create(pieces) | collect)
-    chunks, words, examples = zip(*collected.values(), strict=True)
+    chunks, examples = zip(*collected.values(), strict=True)
     steps = defaultdict(list)
     for step, handle in chain.from_iterable(examples):
         steps[step].append(handle)
     learned = job.collect(lambda pipeline: pipeline | beam.Create(steps) | threaded_map(_learn))
-    ordering = learn_order(Corpus(list(chunks), corpus.sentences, sum(words)))
+    ordering = learn_order(gather_corpus(job, chunks, quick=not recipe.networks))
     return {
         PREFIX + name: part
         for parts in (*learned.values(), ordering)
@@ -76,9 +78,10 @@ def _collect(recipe: Recipe, folder: str, element: tuple[int, Stashed[Any]]) -> 
     sentences, roots = pair_up(*handle.load())
     batch, collector = Batch(pack(sentences), pack_references(sentences)), Collector()
     unfold(roots, collector)
-    arrays = stash(batch.to_arrays() | count_ordering(batch, recipe), folder)
+    arrays = batch.to_arrays() | count_ordering(batch, recipe)
+    content = [xxh3_128_hexdigest(arrays[name].tobytes()) for name in sorted(arrays)]
     examples = [(step, stash(found, folder)) for step, found in collector.examples.items()]
-    return number, (arrays, len(batch.fstructures.head), examples)
+    return number, (Piece.of(Shelf(folder).keep(content, arrays.copy)), examples)
 
 
 def _learn(element: tuple[str, list[Stashed[list[Examples]]]]) -> tuple[str, Parts]:

@@ -7,94 +7,89 @@ from typing import Any
 
 import apache_beam as beam
 
-from phrasemill.arrays import Arrays
 from phrasemill.hashing import hash_strings, hash_text
-from phrasemill.model_folder import Parts
+from phrasemill.model_folder import Parts, array_part
 from phrasemill.pipelines.corpus import Corpus
 from phrasemill.pipelines.job import Job
+from phrasemill.realiser.inflect.learn import learn_inflection
 from phrasemill.realiser.write.count import (
-    Sample,
+    FORMS,
+    common_forms,
     draw_sample,
     form_counts,
     merge_samples,
     occurrences,
+    overlaid,
+    pack_forms,
 )
 from phrasemill.realiser.write.learn import learn_parts
+from phrasemill.transforms.cache import Entry
 
-SAMPLE_WORDS = 220_000  # Rules are learned from about so many; macros from all.
-QUICK_SAMPLE_WORDS = 80_000
+SAMPLE_WORDS, QUICK_SAMPLE_WORDS = 220_000, 80_000  # For rules; macros are learned from all.
 MOST_FORMS = 500_000
 _SHARD_WORDS = 5_000_000
+# Rules correct the forms that the pool gave, so a word that is this common there keeps its form.
+_SETTLED = 20
 
 
 def learn_wording(
     job: Job, corpus: Corpus, *, min_count: int, tables: str | None, quick: bool = False
 ) -> Parts:
-    """One pipeline: sum the counts of forms in shards, draw a sample, and learn from both."""
-    shards = corpus.words // _SHARD_WORDS + 1
-    share = (QUICK_SAMPLE_WORDS if quick else SAMPLE_WORDS) / max(corpus.words, 1)
+    """Rules and macros from the pool. If there is more, one pipeline counts the macros again."""
+    pool = corpus.pool
+    share = (QUICK_SAMPLE_WORDS if quick else SAMPLE_WORDS) / pool.words
 
-    def build(pipeline: beam.Pipeline) -> Any:
-        chunks = corpus.arrays(pipeline)
-        counts = (
-            chunks
-            | beam.Values()
+    def learn() -> Parts:
+        chunks = pool.chunks("wording.")
+        counts = form_counts(*chunks)
+        sample = merge_samples([draw_sample(arrays, share) for arrays in chunks])
+        parts = learn_parts(occurrences(counts), sample, min_count, tables)
+        return {**parts, **pack_forms(common_forms(counts, max(_SETTLED, min_count)))}
+
+    parts = pool.learned(["wording", min_count, tables, share], learn)
+    settled = form_counts({name: array_part(parts, name) for name in FORMS})
+    parts = {name: part for name, part in parts.items() if name not in FORMS}
+    if pool.words == corpus.words:
+        return parts
+    counts = overlaid(_count_forms(job, corpus), settled)
+    return parts | learn_inflection(occurrences(counts), min_count)[0]
+
+
+def _count_forms(job: Job, corpus: Corpus) -> Counter[str]:
+    shards = corpus.words // _SHARD_WORDS + 1
+    sums = job.collect(
+        lambda pipeline: (
+            pipeline
+            | beam.Create(corpus.totals)
             | beam.FlatMap(_shard_counts, shards)
-            | beam.CombinePerKey(_SumCounts())  # type: ignore[no-untyped-call]
-            | "Sums" >> beam.Values()
+            | beam.CombinePerKey(_add)
             | beam.Map(_commonest, MOST_FORMS // shards)
         )
-        samples = chunks | "Sample" >> beam.MapTuple(lambda n, rows: (n, draw_sample(rows, share)))
-        gathered = beam.pvalue.AsList(counts), beam.pvalue.AsList(samples)
-        return pipeline | beam.Create(["wording"]) | beam.Map(_learn, *gathered, min_count, tables)
-
-    parts: Parts = job.collect(build)["wording"]
-    return parts
+    )
+    return form_counts(*sums.values())
 
 
-class _SumCounts(beam.CombineFn):
-    def create_accumulator(self) -> Counter[str]:
-        return Counter()
-
-    def add_input(self, total: Counter[str], counts: dict[str, int]) -> Counter[str]:
-        total.update(counts)
-        return total
-
-    def merge_accumulators(self, totals: Iterable[Counter[str]]) -> Counter[str]:
-        merged: Counter[str] = Counter()
-        for total in totals:
-            merged.update(total)
-        return merged
-
-    def extract_output(self, total: Counter[str]) -> Counter[str]:
-        return total
-
-
-def _shard_counts(arrays: Arrays, shards: int) -> Iterator[tuple[int, dict[str, int]]]:
-    counts = form_counts(arrays)
+def _shard_counts(totals: Entry, shards: int) -> Iterator[tuple[int, Any]]:
+    arrays = totals.load(*FORMS)
     if shards == 1:
-        yield 0, counts
+        yield 0, arrays
         return
+    counts = form_counts(arrays)
     pieces: defaultdict[int, dict[str, int]] = defaultdict(dict)
     for key, shard in zip(counts, (hash_strings(list(counts)) % shards).tolist(), strict=True):
         pieces[shard][key] = counts[key]
-    yield from pieces.items()
+    yield from ((shard, pack_forms(piece)) for shard, piece in pieces.items())
 
 
-def _commonest(counts: Counter[str], most: int) -> Counter[str]:
-    if len(counts) <= most:
-        return counts
+def _add(pieces: Iterable[Any]) -> Any:
+    first, *others = pieces
+    return pack_forms(form_counts(first, *others)) if others else first
+
+
+def _commonest(shard: Any, most: int) -> Any:
+    number, arrays = shard
+    if len(arrays[FORMS[1]]) <= most:
+        return shard
+    counts = form_counts(arrays)
     kept = heapq.nlargest(most, counts, key=lambda key: (counts[key], hash_text(key)))
-    return Counter({key: counts[key] for key in kept})
-
-
-def _learn(
-    name: str,
-    counts: list[Counter[str]],
-    samples: list[tuple[int, Sample]],
-    min_count: int,
-    tables: str | None,
-) -> tuple[str, Parts]:
-    seen = occurrences(sorted(pair for shard in counts for pair in shard.items()))
-    sample = merge_samples([sample for _, sample in sorted(samples, key=lambda pair: pair[0])])
-    return name, learn_parts(seen, sample, min_count, tables)
+    return number, pack_forms({key: counts[key] for key in kept})

@@ -6,14 +6,13 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from phrasemill.arrays import Arrays, pack_strings, unpack_strings
 from phrasemill.chunks import Chunk
 from phrasemill.errors import InputError
 from phrasemill.files import StrPath
 from phrasemill.formats.sources import SUFFIXES, sniff
 from phrasemill.fstructure import Reject
 from phrasemill.model_folder import Manifest, Parts
-from phrasemill.pipelines.corpus import Corpus
+from phrasemill.pipelines.corpus import Corpus, Piece, gather_corpus
 from phrasemill.pipelines.job import Job
 from phrasemill.pipelines.learn_completion import learn_completion
 from phrasemill.pipelines.learn_ordering import learn_ordering
@@ -25,10 +24,10 @@ from phrasemill.realiser.inflect.tables import table_credits
 from phrasemill.realiser.model import KIND, Realiser
 from phrasemill.realiser.order.counts import count_ordering
 from phrasemill.realiser.order.recipes import Recipe, recipe_named
-from phrasemill.realiser.wording import count_wording
+from phrasemill.realiser.write.count import count_wording
 from phrasemill.rejects import Rejects, stop_at_first
-from phrasemill.transforms.read import Prepare, ReadChunks
-from phrasemill.transforms.storage import stash
+from phrasemill.transforms.cache import Shelf, content_of
+from phrasemill.transforms.read import ReadChunks
 from phrasemill.transforms.stored_chunks import stored_chunks
 from phrasemill.transforms.threaded import threaded_map
 
@@ -60,7 +59,8 @@ def train_realiser(
     stages = Stages(2 + (2 + bool(chosen.networks)) * (1 + bool(deep_paths)) + bool(dev))
 
     stages.begin("Converting and counting")
-    corpus = prepare_corpus(job, paths, chosen, format, rejects or Rejects())
+    rejects = rejects or Rejects()
+    corpus = prepare_corpus(job, paths, chosen, format, rejects)
 
     def learn_order(trees: Corpus) -> Parts:
         return learn_ordering(
@@ -71,11 +71,12 @@ def train_realiser(
         learn_predicates(job, corpus, deep_paths, chosen, stages, learn_order) if deep_paths else {}
     )
     parts |= learn_order(corpus)
-    quick = not chosen.networks
     stages.begin("Learning forms and spelling")
-    parts |= learn_wording(job, corpus, min_count=min_count, tables=tables, quick=quick)
+    parts |= learn_wording(
+        job, corpus, min_count=min_count, tables=tables, quick=not chosen.networks
+    )
     stages.begin("Learning to complete deep input")
-    parts |= learn_completion(job, corpus, tables=tables, quick=quick)
+    parts |= learn_completion(corpus.pool, tables=tables)
 
     scores: dict[str, float] = {}
     if dev:
@@ -83,7 +84,7 @@ def train_realiser(
         scores = evaluate(Realiser(parts), stored_chunks(dev_paths, sniff))
     options = {"order": chosen.order, "smoothing": chosen.smoothing, "shards": shards}
     options |= {"min_count": min_count, "passes": passes, "tables": tables}
-    run = {"sentences": corpus.sentences, "words": corpus.words}
+    run = {"sentences": rejects.sentences - len(rejects.found), "words": corpus.words}
     manifest = Manifest(
         KIND, recipe, options, scores=scores, credits=[*credits, *table_credits(tables)], run=run
     )
@@ -93,41 +94,36 @@ def train_realiser(
 def prepare_corpus(
     job: Job, paths: list[str], recipe: Recipe, format: str | None, rejects: Rejects
 ) -> Corpus:
-    """Convert and count every chunk, and leave the results in the job's folder."""
-    skips = rejects.path is not None
-    signature = f"realiser {recipe.factors} {recipe.order} {bool(recipe.networks)} {skips}"
-    prepared = job.collect(
-        lambda pipeline: (
-            pipeline
-            | ReadChunks(paths, partial(sniff, format=format))
-            | Prepare(partial(_count, recipe, skips), signature, job.cache, by_place=skips)
-            | "Keep" >> threaded_map(partial(_keep, job.folder))
-        )
-    )
-    for _, sentences, _, found in prepared.values():
+    """Convert and count every chunk, and leave the results on the job's shelf."""
+    step = threaded_map(partial(_prepare, job.shelf, recipe, rejects.path is not None))
+    read = ReadChunks(paths, partial(sniff, format=format))
+    pieces: list[Piece] = []
+    for _, (piece, sentences, found) in job.gather(lambda pipeline: pipeline | read | step):
         rejects.add(sentences, found)
+        pieces += filter(None, [piece])
     rejects.finish(job.open_output)
-    chunks = [(handle, words) for handle, _, words, _ in prepared.values() if words]
-    if not chunks:
+    if not pieces:
         raise InputError(", ".join(paths[:3]), None, "there are no sentences", "Give a treebank")
-    handles, words = zip(*chunks, strict=True)
-    return Corpus(list(handles), rejects.sentences - len(rejects.found), sum(words))
+    return gather_corpus(job, pieces, quick=not recipe.networks)
 
 
-def _count(recipe: Recipe, skips: bool, chunk: Chunk) -> Arrays:
+def _prepare(shelf: Shelf, recipe: Recipe, skips: bool, element: Any) -> Any:
+    key, chunk = element
+    place = [chunk.path, chunk.first_line] if skips else None  # Rejects cite it.
+    source = ["realiser", recipe.factors, recipe.order, bool(recipe.networks), place]
+    entry = shelf.keep([*source, content_of(chunk)], partial(_count, recipe, skips, chunk))
+    outline = entry.load("rejects", "fstructures.starts")
+    starts, listed = outline["fstructures.starts"], json.loads(outline["rejects"])
+    rejects = [Reject(0, InputError(*error), text.encode()) for *error, text in listed]
+    return key, (Piece.of(entry) if starts[-1] else None, len(starts) - 1, rejects)
+
+
+def _count(recipe: Recipe, skips: bool, chunk: Chunk) -> Parts:
     batch = read_references(chunk)
     if not skips:
         stop_at_first(batch.rejects)
     rejects = [[*reject.error.args, reject.data.decode()] for reject in batch.rejects]
-    arrays = batch.to_arrays() | {"rejects": pack_strings([json.dumps(rejects)])}
+    arrays = batch.to_arrays()
     if len(batch.fstructures.head):
         arrays |= count_ordering(batch, recipe) | count_wording(batch)
-    return arrays
-
-
-def _keep(folder: str, element: Any) -> Any:
-    key, arrays = element
-    listed = json.loads(unpack_strings(arrays["rejects"])[0])
-    rejects = [Reject(0, InputError(*error), text.encode()) for *error, text in listed]
-    starts = arrays["fstructures.starts"]
-    return key, (stash(arrays, folder), len(starts) - 1, int(starts[-1]), rejects)
+    return {**arrays, "rejects": json.dumps(rejects).encode()}

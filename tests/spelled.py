@@ -10,8 +10,8 @@ import numpy as np
 from phrasemill.formats.functions import function_of
 from phrasemill.fstructure import Batch
 from phrasemill.realiser.settings import Settings
-from phrasemill.realiser.wording import Wording, count_wording
-from phrasemill.realiser.write.count import draw_sample, form_counts, occurrences
+from phrasemill.realiser.wording import Wording
+from phrasemill.realiser.write.count import count_wording, draw_sample, form_counts, occurrences
 from phrasemill.realiser.write.learn import learn_parts
 from phrasemill.words import Sentence, Word, Written, pack, pack_references
 
@@ -46,7 +46,7 @@ def batch(lines):
 def parts_of(lines, tables=None, min_count=1):
     rows = batch(lines)
     arrays = rows.to_arrays() | count_wording(rows)
-    seen = occurrences(sorted(form_counts(arrays).items()))
+    seen = occurrences(form_counts(arrays))
     return learn_parts(seen, draw_sample(arrays, 1.0), min_count, tables)
 
 

@@ -1,17 +1,19 @@
-"""Keeping what each chunk of input gave, under the hash of its content, for later rebuilds."""
+"""Keeping each result under the hash of what it came from, for a job and for later rebuilds."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
+from typing import Any
 
 from xxhash import xxh3_128_hexdigest
 
-from phrasemill.arrays import Arrays
+from phrasemill.arrays import Array
 from phrasemill.chunks import Chunk
 from phrasemill.model_folder import digest
-from phrasemill.store.entries import pack_entry, unpack_entry
+from phrasemill.store.entries import Span, is_sound, read_entry, read_spans, write_entry
 from phrasemill.store.medium import medium_of
-from phrasemill.transforms.storage import create_file, join, read_file
+from phrasemill.store.request import code_version
+from phrasemill.transforms.storage import create_file, join, open_file
 
 # Workers report each entry that they use by an empty file in one of these folders.
 _REUSED, _COMPUTED = "reused", "computed"
@@ -19,27 +21,56 @@ _ACCEPTED = "accepted.txt"  # The entries of the last run whose model was accept
 
 
 @dataclass(frozen=True)
-class Cached:
-    """`step`, run only on content that the folder has no sound entry for."""
+class Entry:
+    """The handle of some stored arrays. Equal keys mean equal contents."""
 
-    step: Callable[[Chunk], Arrays]
-    signature: str
+    path: str
+    key: str
+
+    def load(self, *prefixes: str) -> dict[str, Any]:
+        """The arrays whose names begin so, or all of them."""
+        with open_file(self.path) as stream:
+            return read_entry(stream, prefixes or ("",))
+
+    def spans(self) -> dict[str, Span]:
+        with open_file(self.path) as stream:
+            return read_spans(stream)
+
+
+@dataclass(frozen=True)
+class Shelf:
+    """Where results are kept: a job's work folder or, given a release, a rebuild's cache."""
+
     folder: str
-    by_place: bool
+    release: str = ""
 
-    def __call__(self, chunk: Chunk) -> Arrays:
-        content = [*map(xxh3_128_hexdigest, (chunk.layout.header, chunk.data)), chunk.layout.format]
-        place = [chunk.path, chunk.first_line] if self.by_place else None
-        key = digest([self.signature, content, place])
-        arrays, use = None, _REUSED
-        with suppress(FileNotFoundError):
-            arrays = unpack_entry(key, read_file(join(self.folder, key)))
-        if arrays is None:
-            arrays, use = self.step(chunk), _COMPUTED
-            with create_file(join(self.folder, key)) as stream:
-                stream.write(pack_entry(key, arrays))
-        with create_file(join(self.folder, use, key)):
-            return arrays
+    @classmethod
+    def of_cache(cls, folder: str) -> "Shelf":
+        return cls(folder, code_version())
+
+    def keep(self, source: object, compute: Callable[[], Mapping[str, Array | bytes]]) -> Entry:
+        """`source` names all that the result depends on. A sound entry isn't computed again."""
+        key = digest([self.release, source])
+        entry, use = Entry(join(self.folder, key), key), _REUSED
+        if not (self.release and _is_sound(entry)):
+            parts, use = compute(), _COMPUTED
+            with create_file(entry.path) as stream:
+                write_entry(stream, key, parts)
+        if self.release:
+            with create_file(join(self.folder, use, key)):
+                pass
+        return entry
+
+
+def _is_sound(entry: Entry) -> bool:
+    with suppress(FileNotFoundError), open_file(entry.path) as stream:
+        return is_sound(stream, entry.key)
+    return False
+
+
+def content_of(chunk: Chunk) -> list[str]:
+    """Names a chunk by what it holds, wherever that stands."""
+    return [*map(xxh3_128_hexdigest, (chunk.layout.header, chunk.data)), chunk.layout.format]
 
 
 class Cache:

@@ -36,7 +36,7 @@ SPILL_BYTES = 64 << 20
 
 @dataclass(frozen=True)
 class Run:
-    """One model's counts in a spill file, grouped by partition."""
+    """Some of one model's counts in a file, grouped by partition."""
 
     path: str
     width: int
@@ -65,25 +65,10 @@ class Shard:
         return data.view(np.uint64).reshape(-1, self.width)
 
 
-class EstimateNgrams(beam.PTransform[Any, Any]):
-    """(name, counts) -> (name, table), for any number of models and of counts of each.
+class ShardCounts(beam.PTransform[Any, Any]):
+    """(name, counts) -> (name, Shard), for any number of models and of counts of each.
 
     A name is a string, an int or a tuple of them. `folder` is the job's work folder.
-    """
-
-    def __init__(self, estimation: Estimation, folder: str) -> None:
-        super().__init__()
-        self._estimation, self._folder = estimation, folder
-
-    def expand(self, counts: Any) -> Any:
-        shards = counts | ShardCounts(self._folder)
-        parts = shards | EstimateShards(self._estimation, self._folder)
-        return parts | beam.MapTuple(lambda name, stored: (name, stored.load()))
-
-
-class ShardCounts(beam.PTransform[Any, Any]):
-    """(name, counts) -> (name, Shard).
-
     Each worker adds up its counts before it spills them, so a hot n-gram is one row a spill.
     """
 
@@ -92,13 +77,14 @@ class ShardCounts(beam.PTransform[Any, Any]):
         self._folder = folder
 
     def expand(self, counts: Any) -> Any:
-        return (
-            counts
-            | beam.ParDo(_Spill(self._folder))
-            | "Group runs" >> beam.GroupByKey()
-            | beam.FlatMapTuple(_cut_shards)
-            | beam.Reshuffle()
-        )
+        return counts | beam.ParDo(_Spill(self._folder)) | CutShards()
+
+
+class CutShards(beam.PTransform[Any, Any]):
+    """(name, Run) -> (name, Shard)."""
+
+    def expand(self, runs: Any) -> Any:
+        return runs | beam.GroupByKey() | beam.FlatMapTuple(_cut_shards) | beam.Reshuffle()
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import apache_beam as beam
@@ -9,8 +10,7 @@ import apache_beam as beam
 from phrasemill.arrays import Arrays
 from phrasemill.chunks import CHUNK_BYTES, Chunk, Sniffer, cut
 from phrasemill.files import decompressed
-from phrasemill.store.request import code_version
-from phrasemill.transforms.cache import Cached
+from phrasemill.transforms.cache import Shelf, content_of
 from phrasemill.transforms.storage import open_file
 from phrasemill.transforms.threaded import threaded_map
 
@@ -61,23 +61,19 @@ class Prepare(beam.PTransform[Any, Any]):
 
     `step` converts and counts. `signature` names it and every option that it depends on, so that
     a rebuild can keep its results in `cache` and reuse them for unchanged content, wherever
-    that moves. Results that cite their file's name or lines are reused only `by_place`.
+    that moves.
     """
 
-    def __init__(
-        self,
-        step: Callable[[Chunk], Arrays],
-        signature: str,
-        cache: str | None,
-        by_place: bool = False,
-    ) -> None:
+    def __init__(self, step: Callable[[Chunk], Arrays], signature: str, cache: str | None) -> None:
         super().__init__()
-        self._step = step
-        if cache is not None:
-            self._step = Cached(step, f"{code_version()} {signature}", cache, by_place)
+        self._step = partial(_cached, Shelf.of_cache(cache), signature, step) if cache else step
 
     def expand(self, chunks: Any) -> Any:
         return chunks | threaded_map(_prepare, self._step)
+
+
+def _cached(shelf: Shelf, signature: str, step: Callable[[Chunk], Arrays], chunk: Chunk) -> Arrays:
+    return shelf.keep([signature, content_of(chunk)], partial(step, chunk)).load()
 
 
 def _prepare(element: tuple[ChunkId, Chunk], step: Callable[[Chunk], Arrays]) -> Any:

@@ -1,5 +1,7 @@
 """The `phrasemill` command. A subcommand's module is imported only when it is used."""
 
+import atexit
+import gc
 import os
 import sys
 from importlib import import_module
@@ -57,6 +59,9 @@ def main() -> None:
     """Exit status: 0 done, 1 bad input or failure, 2 usage, 3 rejected or found by a check."""
     # Our threads are our own; idle BLAS threads would only spin against them.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Imports and models are large and last to the end, so searching them for cycles is wasted.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     try:
         with display():
             phrasemill(prog_name="phrasemill")

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from phrasemill.arrays import Array, Bytes, Ints
-from phrasemill.chunks import Chunk
+from phrasemill.chunks import Chunk, count_lines
 from phrasemill.errors import InputError
 from phrasemill.fstructure import Reject
 from phrasemill.kernels import inner_kernel, kernel
@@ -47,8 +47,8 @@ def parse(chunk: Chunk) -> Table:
         cause = "lines end in a bare carriage return"
         raise InputError(chunk.path, chunk.first_line, cause, "Save it with LF or CRLF line ends")
     data = np.frombuffer(bytearray(chunk.data) + b"\n", np.uint8)
-    line_count = chunk.data.count(b"\n") + 1
-    slots = np.zeros(2 << (chunk.data.count(b"\t") + line_count).bit_length(), np.int32)
+    line_count = count_lines(chunk.data) + 1
+    slots = np.zeros(2 << (int(np.count_nonzero(data == _TAB)) + line_count).bit_length(), np.int32)
     scanned, cells = _scan(data, line_count, slots)
     strings = unicodedata.normalize("NFC", cells.tobytes().decode()).split("\n")[:-1]
     rows = np.ascontiguousarray(scanned.T)

@@ -21,8 +21,10 @@ class Format(NamedTuple):
 _CONLLU = (".conllu", ".conll")
 _JSON = (".json", ".jsonl", ".ndjson")
 _BRACKETS = (".mrg", ".ptb", ".fid", ".ctb")
-# Every treebank is searched in vain for this, which is five times faster from a plain first byte.
+_SIGN_BYTES = 1 << 17
+# Every treebank is searched in vain for SR'19's signs, which is faster from a plain first byte.
 _SR19_MARK = rb"=(?:(?<=[\t|]lin=)|(?<=[\t|]original_id=))"
+_DEEP_LABEL = rb"\tA(?<=[0-9]\tA)(?:[1-6](?:INV)?|M)(?:\t[^\t\n]*){2}\s*(?:\n|\Z)"
 _TREE_START = re.compile(rb"\n(?=\()")
 
 # The first format whose sign is found wins; a known suffix narrows the choice.
@@ -36,9 +38,7 @@ FORMATS = {
     ),
     "chinese": Format("penn:read_chinese", _BRACKETS, rb"\((?:IP|PU|NR|VV)[ -]", _TREE_START),
     "penn": Format("penn:read_penn", _BRACKETS, rb"(?m)^\s*\(\s*[A-Z]*\s*\(", _TREE_START),
-    "sr19-deep": Format(
-        "sr19_deep:read_deep", _CONLLU, rb"\t[0-9]+\t(?:A[1-6](?:INV)?|AM)\t", BLANK_LINE
-    ),
+    "sr19-deep": Format("sr19_deep:read_deep", _CONLLU, _DEEP_LABEL, BLANK_LINE),
     "sr19": Format("treebank:read_sr19", _CONLLU, _SR19_MARK, BLANK_LINE),
     "conllu": Format("treebank:read_treebank", _CONLLU, rb"(?m)^[0-9]+\t", BLANK_LINE),
 }
@@ -46,7 +46,7 @@ SUFFIXES = frozenset(name for entry in FORMATS.values() for name in entry.suffix
 
 
 def sniff(path: str, start: bytes, format: str | None = None) -> Layout:
-    name = format or _recognise(path, start)
+    name = format or _recognise(path, start[:_SIGN_BYTES])
     if name == "avro":
         from phrasemill.formats.stored import avro_layout
 

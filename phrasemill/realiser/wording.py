@@ -19,11 +19,8 @@ from phrasemill.realiser.inflect.letters import LOWER, case_of
 from phrasemill.realiser.lexicon import Lexicon
 from phrasemill.realiser.settings import Settings
 from phrasemill.realiser.write.context import CASING, SPELLING, distinct_words, run_rules
-from phrasemill.realiser.write.count import count_wording
 from phrasemill.realiser.write.cues import SOUNDS, WIDTH, Cues, initial_sounds, mark_of, word_cues
 from phrasemill.realiser.write.rules import FUSE, SPACE, TOKENS, Rules
-
-__all__ = ["UnknownFormError", "Wording", "count_wording"]
 
 _CACHED_WORDS = 100_000  # About 60 MB when full.
 

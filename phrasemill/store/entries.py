@@ -1,39 +1,72 @@
-"""A cache entry: named arrays as bytes, under a checksum that also covers the entry's key."""
+"""An entry: named arrays in one file, under a checksum that also covers the entry's key.
+
+After the checksum comes a line of JSON with each array's name, type and shape, then their contents
+in the order of their names. So a reader can take just the arrays that it needs.
+"""
 
 import json
 import math
+from collections.abc import Mapping
+from typing import IO, Any, NamedTuple
 
 import numpy as np
 from xxhash import xxh3_128
 
-from phrasemill.arrays import Arrays
+from phrasemill.arrays import Array
 
-_SEAL_BYTES = _ALIGNMENT = 16
-
-
-def pack_entry(key: str, arrays: Arrays) -> bytes:
-    """The checksum, a line of JSON with each array's name, type and shape, then their contents."""
-    header = json.dumps([[name, array.dtype.str, array.shape] for name, array in arrays.items()])
-    pieces = [f"{header}\n".encode(), *(array.tobytes() for array in arrays.values())]
-    body = b"".join(part for piece in pieces for part in (piece, bytes(-len(piece) % _ALIGNMENT)))
-    return _seal(key, body) + body
+_SEAL_BYTES = 16
 
 
-def unpack_entry(key: str, data: bytes) -> Arrays | None:
-    """None if the entry is damaged, or belongs to another key."""
-    body = memoryview(data)[_SEAL_BYTES:]
-    if data[:_SEAL_BYTES] != _seal(key, body):
-        return None
-    arrays, offset = {}, data.index(b"\n", _SEAL_BYTES) + 1
-    for name, dtype, shape in json.loads(data[_SEAL_BYTES:offset]):
-        offset += -offset % _ALIGNMENT
-        # Kernels are compiled for arrays that can be written, which those over bytes can't.
-        arrays[name] = np.frombuffer(data, dtype, math.prod(shape), offset).reshape(shape).copy()
-        offset += arrays[name].nbytes
-    return arrays
+class Span(NamedTuple):
+    offset: int
+    dtype: str  # Empty for plain bytes.
+    shape: list[int]
 
 
-def _seal(key: str, body: bytes | memoryview) -> bytes:
+def write_entry(stream: IO[bytes], key: str, parts: Mapping[str, Array | bytes]) -> None:
+    listing, contents = [], []
+    for name in sorted(parts):
+        part = parts[name]
+        array = np.frombuffer(part, np.uint8) if isinstance(part, bytes) else part
+        listing.append([name, "" if isinstance(part, bytes) else array.dtype.str, array.shape])
+        contents.append(_raw(np.ascontiguousarray(array)))
+    pieces = [f"{json.dumps(listing)}\n".encode(), *contents]
     hasher = xxh3_128(key.encode())
-    hasher.update(body)
-    return hasher.digest()
+    for piece in pieces:
+        hasher.update(piece)
+    stream.writelines([hasher.digest(), *pieces])
+
+
+def is_sound(stream: IO[bytes], key: str) -> bool:
+    """False if the entry is damaged, or belongs to another key."""
+    seal, hasher = stream.read(_SEAL_BYTES), xxh3_128(key.encode())
+    while block := stream.read(1 << 18):
+        hasher.update(block)
+    return seal == hasher.digest()
+
+
+def read_spans(stream: IO[bytes]) -> dict[str, Span]:
+    stream.seek(_SEAL_BYTES)
+    line = stream.readline()
+    spans, offset = {}, _SEAL_BYTES + len(line)
+    for name, dtype, shape in json.loads(line):
+        spans[name] = Span(offset, dtype, shape)
+        offset += math.prod(shape) * np.dtype(dtype or np.uint8).itemsize
+    return spans
+
+
+def read_entry(stream: Any, prefixes: tuple[str, ...] = ("",)) -> dict[str, Any]:
+    """The arrays and bytes whose names begin so."""
+    parts = {}
+    for name, (offset, dtype, shape) in read_spans(stream).items():
+        if name.startswith(prefixes):
+            array = np.empty(shape, dtype or np.uint8)
+            stream.seek(offset)
+            if array.size and stream.readinto(_raw(array)) != array.nbytes:
+                raise OSError(f"{name} is cut short in a work file")
+            parts[name] = array if dtype else array.tobytes()
+    return parts
+
+
+def _raw(array: Array) -> Any:
+    return array.reshape(-1).view(np.uint8).data

@@ -7,11 +7,12 @@ import pytest
 import phrasemill
 from phrasemill.chunks import read_chunks
 from phrasemill.formats.sources import read_batch, sniff
-from phrasemill.pipelines.corpus import Corpus
 from phrasemill.pipelines.learn_wording import learn_wording
-from phrasemill.pipelines.train_realiser import train_realiser
+from phrasemill.pipelines.train_realiser import prepare_corpus, train_realiser
+from phrasemill.realiser.order.recipes import RECIPES
 from phrasemill.realiser.settings import Settings
-from phrasemill.realiser.wording import Wording, count_wording
+from phrasemill.realiser.wording import Wording
+from phrasemill.rejects import Rejects
 
 
 @pytest.fixture(scope="module")
@@ -60,9 +61,7 @@ def test_bleu_with_the_true_order(shared, scorer, job, tmp_path, train, test, fl
         train, test = tmp_path / "first-900.conllu", tmp_path / "last-100.conllu"
         train.write_text("\n\n".join(blocks[:900]) + "\n\n", "utf-8")
         test.write_text("\n\n".join(blocks[900:]), "utf-8")
-    read = batches(train)
-    chunks = [job.share(batch.to_arrays() | count_wording(batch)) for batch in read]
-    corpus = Corpus(chunks, 0, sum(len(batch.fstructures.head) for batch in read))
+    corpus = prepare_corpus(job, [str(train)], RECIPES["baseline"], None, Rejects())
     wording = Wording(learn_wording(job, corpus, min_count=1, tables=None))
     tokens, texts = (
         [

@@ -3,6 +3,8 @@ import random
 
 import fastavro
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from trees import DEMO, read, table
 
 import phrasemill
@@ -10,6 +12,7 @@ from phrasemill.errors import InputError, ModelError, PhrasemillError
 from phrasemill.pipelines.convert import convert
 from phrasemill.pipelines.realise import realise
 from phrasemill.pipelines.train_realiser import train_realiser
+from phrasemill.realiser.order.passes import schedule
 from phrasemill.realiser.order.recipes import RECIPES
 from phrasemill.realiser.settings import Settings
 from phrasemill.rejects import Rejects
@@ -142,3 +145,12 @@ def test_the_commands_end_to_end(cli, tmp_path):
     scores = json.loads(cli("evaluate", DEMO / "unseen.conllu", "-m", model, "--json").stdout)
     assert (scores["sentences"], scores["coverage"]) == (8, 100)
     assert "--recipe" in cli("train", "realiser", "x", "-o", "y", "--recipie", "z", status=2).stderr
+
+
+@given(st.integers(1, 60), st.integers(1, 9))
+def test_the_shards_of_a_pass_read_each_sentence_once_and_few_chunks_twice(chunks, shards):
+    for this in schedule(chunks, 10**7, None, shards):
+        shares = [this.share_of(shard) for shard in range(shards)]
+        read = [(n, shard % parts) for shard, (own, parts) in enumerate(shares) for n in own]
+        assert sorted(read) == [(n, p) for n in sorted(this.chunks) for p in range(shares[0][1])]
+        assert max(len(own) for own, _ in shares) <= max(4 * shards, -(-chunks // shards))

@@ -1,3 +1,4 @@
+import io
 import math
 
 import numpy as np
@@ -6,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra import numpy as arrays
 
-from phrasemill.store.entries import pack_entry, unpack_entry
+from phrasemill.store.entries import is_sound, read_entry, write_entry
 from phrasemill.store.gate import MEASURES, Gate, best_of
 from phrasemill.store.pointer import Pointer, Version, parse_pointer
 
@@ -70,12 +71,15 @@ def test_no_history_loses_the_current_version_or_lets_the_score_sink(steps, keep
 )
 def test_a_cache_entry_comes_back_whole_or_not_at_all(named, data):
     named = {name: np.cumsum(array, 0, array.dtype).T for name, array in named.items()}
-    packed = pack_entry("key", named)
-    found = unpack_entry("key", packed)
-    assert list(found) == list(named)
+    stream = io.BytesIO()
+    write_entry(stream, "key", named | {"some text": b"plain"})
+    found, packed = read_entry(stream), stream.getvalue()
+    assert read_entry(stream, ("some ",)) == {"some text": found.pop("some text")}
+    assert found.keys() == named.keys()
     for name, array in named.items():
         np.testing.assert_array_equal(found[name], array, strict=True)
     at = data.draw(st.integers(0, len(packed) - 1))
-    assert unpack_entry("key", packed[:at]) is None
-    assert unpack_entry("key", packed[:at] + bytes([packed[at] ^ 4]) + packed[at + 1 :]) is None
-    assert unpack_entry("another key", packed) is None
+    assert is_sound(io.BytesIO(packed), "key")
+    assert not is_sound(io.BytesIO(packed), "another key")
+    for harmed in (packed[:at], packed[:at] + bytes([packed[at] ^ 4]) + packed[at + 1 :]):
+        assert not is_sound(io.BytesIO(harmed), "key")

@@ -13,8 +13,9 @@ from toy_treebank import treebank
 import phrasemill
 from phrasemill.errors import InputError, ModelError, PhrasemillError
 from phrasemill.loading import locate, open_folder
+from phrasemill.pipelines import corpus
 from phrasemill.store import request
-from phrasemill.transforms import read
+from phrasemill.transforms import cache
 
 
 @pytest.fixture(scope="module")
@@ -75,8 +76,10 @@ def test_an_incremental_model_is_the_one_from_scratch_and_a_harmed_one_is_reject
     site.put(f"changed.{suffix}", sound(100, 3))
     site.put(f"added.{suffix}", sound(200, 4))
     second = site.rebuild()
-    assert second["cache"] == {"reused": 2, "computed": 4}  # A survey and a count of each file.
-    assert len(list((site.store / "cache").iterdir())) == 6 + 1
+    # A survey and a count of each file; for a realiser, its totals and what its pool teaches.
+    computed = 4 + (4 if kind == "realiser" else 0)
+    assert second["cache"] == {"reused": 2, "computed": computed}
+    assert len(list((site.store / "cache").iterdir())) == 2 + computed + 1
     run("train", kind, site.data, *options, "-o", tmp_path / "scratch")
     assert site.fingerprint() == open_folder(tmp_path / "scratch").manifest.fingerprint
     assert site.fingerprint() != first["fingerprint"]
@@ -92,6 +95,22 @@ def test_an_incremental_model_is_the_one_from_scratch_and_a_harmed_one_is_reject
     assert f"{evaluated[headline]:.2f} for the current version (2)" in third["message"]
     assert site.fingerprint() == second["fingerprint"]
     assert len(list((site.store / "versions").iterdir())) == 2
+
+
+def test_what_a_pool_taught_is_reused_until_a_new_file_enters_it(tmp_path, monkeypatch):
+    monkeypatch.setattr(corpus, "QUICK_POOL_WORDS", 1000)
+    monkeypatch.setattr(corpus, "GROUP_WORDS", 1500)
+    site = Site(tmp_path, "realiser", "--recipe=ngram", dev=("dev.conllu", treebank(60, 999)))
+    for seed in range(5):
+        site.put(f"{seed}.conllu", treebank(100, seed))
+    site.rebuild()
+    computed = set()
+    for seed in range(5, 8):
+        site.put(f"{seed}.conllu", treebank(100, seed))
+        computed.add(site.rebuild("--tolerance=100")["cache"]["computed"])
+    assert computed == {3, 6}  # Its survey, its counts and its group's totals; and three stages.
+    run("train", "realiser", site.data, "--recipe=ngram", "-o", tmp_path / "scratch")
+    assert site.fingerprint() == open_folder(tmp_path / "scratch").manifest.fingerprint
 
 
 def test_with_nothing_changed_no_job_is_started_and_beam_is_not_imported(tmp_path):
@@ -118,7 +137,7 @@ def test_with_nothing_changed_no_job_is_started_and_beam_is_not_imported(tmp_pat
 def test_options_and_code_count_as_changes(site, monkeypatch):
     other = site.rebuild("--order=2", "--force")
     assert (other["outcome"], other["cache"]) == ("promoted", {"reused": 1, "computed": 1})
-    for module in (request, read):
+    for module in (request, cache):
         monkeypatch.setattr(module, "code_version", lambda: "a later release")
     later = site.rebuild("--order=2")
     assert (later["outcome"], later["cache"]) == ("unchanged", {"reused": 0, "computed": 2})

@@ -4,7 +4,7 @@ import numpy as np
 from phrasemill.ngram.count import count_events
 from phrasemill.ngram.estimate import Estimation, estimate
 from phrasemill.transforms import ngrams
-from phrasemill.transforms.ngrams import EstimateNgrams, ShardCounts
+from phrasemill.transforms.ngrams import EstimateShards, ShardCounts
 
 
 def events(seed, rows, order):
@@ -23,11 +23,16 @@ def test_many_models_at_once_equal_those_estimated_in_process(job, monkeypatch):
     ]
     estimation = Estimation("katz", max_ngrams=3000)
     tables = job.collect(
-        lambda pipeline: pipeline | beam.Create(pieces) | EstimateNgrams(estimation, job.folder)
+        lambda pipeline: (
+            pipeline
+            | beam.Create(pieces)
+            | ShardCounts(job.folder)
+            | EstimateShards(estimation, job.folder)
+        )
     )
     assert tables.keys() == models.keys()
     for name, rows in models.items():
-        assert np.array_equal(tables[name], estimate(count_events(rows), estimation))
+        assert np.array_equal(tables[name].load(), estimate(count_events(rows), estimation))
 
 
 def test_a_hot_ngram_does_not_weigh_on_its_shard(job, monkeypatch):

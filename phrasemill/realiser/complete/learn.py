@@ -3,13 +3,15 @@
 import json
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
 import numpy as np
 
+from phrasemill.arrays import Arrays
 from phrasemill.formats.fold import Folded, Folder
 from phrasemill.formats.notation import SMALL_WORDS
+from phrasemill.fstructure import Batch
 from phrasemill.model_folder import Parts
 from phrasemill.realiser import classifier
 from phrasemill.realiser.complete import predictor
@@ -18,13 +20,23 @@ from phrasemill.realiser.complete.grammar import VERB_FORMS, read_table
 from phrasemill.realiser.complete.induce import Evidence, count_analyses, ranked
 from phrasemill.realiser.complete.phrase import Phrase, grow
 from phrasemill.realiser.inflect.tables import table_forms
-from phrasemill.words import Sentence
+from phrasemill.words import Sentence, unpack
 
 _EPOCHS = (3, 3, 6)
 _MOST_BYTES = (1 << 19, 1 << 19, 1 << 20)  # For the weights of each task.
 _MOST_CLASSES = 64
 _NOTHING = ("", "", "\t\t")
 _GRADES = {"JJR": "ADJ", "RBR": "ADV"}
+
+
+def draw_sentences(chunks: Iterable[Arrays], share: float) -> list[Sentence]:
+    """About that share of the sentences, chosen and ordered by their hashes."""
+    keyed: list[tuple[int, Sentence]] = []
+    for arrays in chunks:
+        batch, hashes = Batch.from_arrays(arrays), arrays["hashes"]
+        chosen = (hashes / 2.0**64 <= share) & (np.diff(batch.fstructures.starts) > 0)
+        keyed += zip(hashes[chosen].tolist(), unpack(batch.select(chosen)), strict=True)
+    return [sentence for _, sentence in sorted(keyed, key=lambda pair: pair[0])]
 
 
 def learn_parts(sentences: Sequence[Sentence], tables: str | None) -> Parts:

@@ -14,6 +14,7 @@ from phrasemill.realiser.order.decode import SHARES
 from phrasemill.realiser.order.factors import events
 from phrasemill.realiser.order.orderer import Combination, Orderer, Rivals
 from phrasemill.realiser.order.recipes import FACTORS, Recipe
+from phrasemill.threads import thread_map
 
 RIVALS = 16
 # Weights are rounded, so that the last bits of a machine's arithmetic can't reach the fingerprint.
@@ -43,11 +44,13 @@ def fit_combination(
     combination = Combination(recipe.order, False, smoothing, weights)
     columns, start = [SHARES.index(name) for name in weights], np.array(list(weights.values()))
     model = orderer(combination)
-    choices = [np.zeros((0, RIVALS, len(columns)))]
-    for batch in held_out:
+
+    def against_gold(batch: Batch) -> Array:
         assert batch.references is not None
         rivals = model.rivals(batch.fstructures, RIVALS)
-        choices.append(_against_gold(rivals, batch.references.place)[..., columns] / start)
+        return np.asarray(_against_gold(rivals, batch.references.place)[..., columns] / start)
+
+    choices = [np.zeros((0, RIVALS, len(columns))), *thread_map(against_gold, held_out)]
     fitted = np.round(_softmax_weights(np.concatenate(choices), start), DIGITS) + 0.0
     weights = dict(zip(weights, fitted.tolist(), strict=True))
     for name in tables:

@@ -1,5 +1,7 @@
 """Stochastic gradient descent for the ordering weights, one local f-structure at a time."""
 
+from typing import Any
+
 import numpy as np
 
 from phrasemill.arrays import Floats, Ints
@@ -94,7 +96,7 @@ def _step(
 
 @kernel
 def descend(
-    network: tuple[Floats, Floats],
+    network: tuple[Any, ...],
     scratch: tuple[Floats, Floats],
     no_ngrams: Models,
     vocabulary: Table,
@@ -107,9 +109,9 @@ def descend(
     """Learn from the local f-structures of these heads in turn.
 
     The rate falls linearly from the first of `rates` to the second; the third scales the matrices'.
-    The weights are a network's, or else the table of conjunctions.
+    `network` has the fields of `passes.Network`.
     """
-    (weights, energy), (transposed, gradient) = network, scratch
+    (weights, energy, is_table), (transposed, gradient) = network, scratch
     size = a.widest(trees)
     local, beam = new_local(size, as_int(0)), new_beam(size, as_int(RIVALS))
     written, inputs = np.zeros(size, np.int32), np.zeros((size, a.ATTRIBUTES), np.int32)
@@ -117,8 +119,7 @@ def descend(
     slope = np.zeros((n.ITEMS + n.LAYERS * size, WIDTH), np.float32)
     slopes = np.zeros((2, size, size), np.float32)
     halves = np.zeros((2, size, len(conjunctions.TEMPLATES)), np.uint64)
-    is_network = weights.shape[1] == WIDTH
-    if is_network:
+    if not is_table:
         transpose(weights, transposed)
     pending, chance = 0, np.uint64(seed)
     for number in range(len(heads)):
@@ -130,7 +131,7 @@ def descend(
             for later in range(step + 1, count - 1):
                 local.fixed[written[later], written[step]] = 0
         rate = rates[0] + (rates[1] - rates[0]) * number / len(heads)
-        if not is_network:
+        if is_table:
             conjunctions.hash_halves(local.items, count, halves)
             conjunctions.add_scores(weights, (1.0, 1.0), halves, local, count)
             if _loss_slopes(no_ngrams, local, count, beam, written, slopes):

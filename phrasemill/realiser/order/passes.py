@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from phrasemill.arrays import Array, Arrays, Floats, Hashes, Ints
+from phrasemill.arrays import Array, Arrays, Floats, Ints
 from phrasemill.fstructure import Batch
 from phrasemill.hints import with_hints
 from phrasemill.ngram.table import Table
@@ -23,6 +23,7 @@ from phrasemill.vectors import WIDTH, aligned_rows
 
 # Small treebanks are read many times over; from this many words on, once.
 WORDS_TO_READ, MAX_EPOCHS, MIN_PASSES = 1_600_000, 12, 5
+CHUNKS_TO_DEAL = 4  # With so many for each shard, shards take whole chunks.
 CHUNKS_AT_ONCE = 16  # Their sentences are shuffled together.
 _NO_NGRAMS = (np.zeros(0, np.uint32), np.zeros(0, np.int64), np.zeros(0), np.zeros(0), 0, False)
 
@@ -33,11 +34,19 @@ class Pass:
     chunks: list[int]
     rates: tuple[float, float]  # The learning rate at its start and its end.
     holds_out: bool  # From the first network. The combination is fitted after the last such pass.
+    shards: int
+
+    def share_of(self, shard: int) -> tuple[list[int], int]:
+        """The chunks that a shard reads, and among how many shards their sentences are parted."""
+        if len(self.chunks) >= CHUNKS_TO_DEAL * self.shards:
+            return self.chunks[shard :: self.shards], 1
+        return self.chunks, self.shards
 
 
 class Network(NamedTuple):
     weights: Floats
     energy: Floats  # Each row's decaying sum of squared gradients.
+    is_table: bool = False  # The table of conjunctions is trained and mixed as one more network.
 
 
 def _random(*seed: int) -> np.random.RandomState:
@@ -55,8 +64,8 @@ def schedule(chunks: int, words: int, passes: int | None, shards: int) -> list[P
     pieces = [piece.tolist() for order in shuffled for piece in np.array_split(order, parts)]
     count = len(pieces)
     return [
-        Pass(number, piece, (1 - number / count, 1 - (number + 1) / count), number < 0.7 * count)
-        for number, piece in enumerate(pieces)
+        Pass(n, piece, (1 - n / count, 1 - (n + 1) / count), n < 0.7 * count, shards)
+        for n, piece in enumerate(pieces)
     ]
 
 
@@ -74,13 +83,8 @@ def new_network(member: int, uses: Array) -> Network:
 
 
 def new_conjunctions(words: int) -> Network:
-    """The table is trained and mixed as one more network."""
     shape = min(1 << (8 * words + 1024).bit_length(), MAX_ROWS), 2
-    return Network(np.zeros(shape, np.float32), np.zeros(shape, np.float32))
-
-
-def shard_of(hashes: Hashes, shards: int) -> Array:
-    return hashes % np.uint64(shards)
+    return Network(np.zeros(shape, np.float32), np.zeros(shape, np.float32), is_table=True)
 
 
 def train_pass(
@@ -90,36 +94,37 @@ def train_pass(
     this: Pass,
     member: int,
     shard: int,
-    shards: int,
 ) -> Network:
     """One network after one shard's sentences of the pass. `load` gives a chunk's arrays."""
     weights = aligned_rows(network.weights.size // WIDTH).reshape(network.weights.shape)
-    weights[:], energy = network.weights, network.energy.copy()
+    weights[:] = network.weights
+    trained = Network(weights, network.energy.copy(), network.is_table)
     # The even networks learn plain input and the odd ones hinted; the conjunctions learn both.
-    hinted = (member if weights.shape[1] == WIDTH else this.number) % 2 == 1
+    hinted = (this.number if network.is_table else member) % 2 == 1
     holds_out = this.holds_out and member == 0
     random = _random(this.number, member, shard)
     scratch = aligned_rows(EMBEDDINGS), aligned_rows(EMBEDDINGS)
-    boost = min(math.sqrt(shards), 3.0)  # Averaging shortens the matrices' steps.
-    groups = np.array_split(this.chunks, math.ceil(len(this.chunks) / CHUNKS_AT_ONCE))
+    boost = min(math.sqrt(this.shards), 3.0)  # Averaging shortens the matrices' steps.
+    own, parts = this.share_of(shard)
+    groups = np.array_split(own, math.ceil(len(own) / CHUNKS_AT_ONCE))
     rates = np.linspace(*this.rates, len(groups) + 1).tolist()
     for number, group in enumerate(groups):
         chunks = map(load, group.tolist())
         trees, place = _joined(
-            [_examples(chunk, holds_out, hinted, shard, shards) for chunk in chunks]
+            [_examples(chunk, holds_out, hinted, shard % parts, parts) for chunk in chunks]
         )
         heads = random.permutation(np.flatnonzero(np.diff(trees.first)).astype(np.int32))
         seed = int(random.randint(1 << 30))
         span = rates[number], rates[number + 1], boost
-        descend((weights, energy), scratch, _NO_NGRAMS, vocabulary, trees, place, heads, span, seed)
-    return Network(weights, energy)
+        descend(tuple(trained), scratch, _NO_NGRAMS, vocabulary, trees, place, heads, span, seed)
+    return trained
 
 
 def _examples(
     arrays: Arrays, holds_out: bool, hinted: bool, shard: int, shards: int
 ) -> tuple[Trees, Ints]:
     batch, hashes = Batch.from_arrays(arrays), arrays["hashes"]
-    chosen = (shard_of(hashes, shards) == shard) & ~(is_held_out(hashes) & holds_out)
+    chosen = (hashes % np.uint64(shards) == shard) & ~(is_held_out(hashes) & holds_out)
     levels = arrays["order.levels"][np.repeat(chosen, np.diff(batch.fstructures.starts))]
     batch = batch.select(chosen)
     assert batch.references is not None
@@ -163,9 +168,10 @@ def mix_networks(start: Network, trained: Iterable[Network]) -> Network:
         energy += network.energy
         shards += 1
     scale = np.clip(separate / (np.square(change).sum(axis=1) + 1e-12), 1 / shards, 1)
-    if change.shape[1] == WIDTH:
+    if not start.is_table:
         scale[:EMBEDDINGS] = 1 / shards
-    return Network(start.weights + change * scale[:, None], energy / np.float32(shards))
+    weights = start.weights + change * scale[:, None]
+    return Network(weights, energy / np.float32(shards), start.is_table)
 
 
 def finished(networks: Iterable[Network]) -> Floats:

@@ -1,6 +1,7 @@
 """What wording takes from one chunk of a treebank: counts of forms, and a sample of sentences."""
 
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +13,7 @@ from phrasemill.realiser.inflect.bundles import SEPARATOR
 from phrasemill.realiser.inflect.learn import Occurrence
 from phrasemill.realiser.write.context import distinct_words
 
+FORMS = ("wording.forms", "wording.counts")  # The arrays that hold counts of forms.
 _TEXTS = ("pred", "cat", "tag", "features", "relation", "function")
 
 
@@ -54,15 +56,42 @@ def count_wording(batch: Batch) -> Arrays:
     }
 
 
-def form_counts(arrays: Arrays) -> dict[str, int]:
-    keys, counts = unpack_strings(arrays["wording.forms"]), arrays["wording.counts"].tolist()
-    return dict(zip(keys, counts, strict=True))
+def form_counts(*chunks: Arrays) -> Counter[str]:
+    total: Counter[str] = Counter()
+    for arrays in chunks:
+        keys, counts = (arrays.get(name, np.zeros(0, np.uint8)) for name in FORMS)
+        total.update(dict(zip(unpack_strings(keys), counts.tolist(), strict=True)))
+    return total
 
 
-def occurrences(counts: Iterable[tuple[str, int]]) -> list[Occurrence]:
+def pack_forms(counts: Mapping[str, int]) -> Arrays:
+    arrays = pack_strings(counts), np.fromiter(counts.values(), np.int64)
+    return dict(zip(FORMS, arrays, strict=True))
+
+
+def common_forms(counts: Mapping[str, int], least: int) -> dict[str, int]:
+    """The counts of the words that occur so often, in all their forms together."""
+    totals: Counter[str] = Counter()
+    for key, times in counts.items():
+        totals[_word_of(key)] += times
+    return {key: times for key, times in counts.items() if totals[_word_of(key)] >= least}
+
+
+def overlaid(counts: Mapping[str, int], settled: Mapping[str, int]) -> dict[str, int]:
+    """The counts, with those of the words in `settled` taken from there."""
+    words = set(map(_word_of, settled))
+    return {**{key: n for key, n in counts.items() if _word_of(key) not in words}, **settled}
+
+
+def _word_of(key: str) -> str:
+    """A counted form's lemma and bundle."""
+    return key.rsplit(SEPARATOR, 2)[0].lower()
+
+
+def occurrences(counts: Mapping[str, int]) -> list[Occurrence]:
     """The counts that `form_counts` gives, taken apart. Words that hold the separator are left."""
     found = []
-    for key, times in counts:
+    for key, times in sorted(counts.items()):
         if key.count(SEPARATOR) == 5:
             lemma, rest = key.split(SEPARATOR, 1)
             bundle, is_first, form = rest.rsplit(SEPARATOR, 2)
