@@ -15,6 +15,7 @@ from phrasemill.formats.sr19_deep import is_predicate
 from phrasemill.formats.typed import parse_fstructure
 from phrasemill.fstructure import Batch, FStructures
 from phrasemill.model_folder import ModelFolder, Parts
+from phrasemill.realiser.compiling import compile_side_by_side
 from phrasemill.realiser.complete import Completer
 from phrasemill.realiser.complete.forced import forced_order
 from phrasemill.realiser.order.orderer import Orderer
@@ -51,6 +52,7 @@ class Realiser:
         self.parts = model.parts if isinstance(model, ModelFolder) else model
         self.orderer = Orderer(self.parts)
         self.wording = Wording(self.parts)
+        compile_side_by_side(self.wording)
 
     @cached_property
     def completer(self) -> Completer:

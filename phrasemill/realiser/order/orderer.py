@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Combination:
-    """How scores are put together; `factors.score_step` has the formulae."""
+    """How scores are put together; `factors.score_event` has the formulae."""
 
     order: int
     linear: bool
@@ -132,6 +132,9 @@ class Orderer:
             trees = describe(fstructures)
             if self._lifting and (lifted := self._lifter.lift(fstructures, trees)) is not None:
                 trees = describe(fstructures, lifted)
+        return self.search(trees, count)
+
+    def search(self, trees: Trees, count: int) -> Rivals:
         found = decode(self._models, self._learned, tuple(trees), count)  # type: ignore[arg-type]
         return Rivals(trees, *found)
 
