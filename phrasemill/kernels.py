@@ -28,7 +28,7 @@ def inner_kernel(function: _Function) -> _Function:
 
     It needs no Python wrapper, which halves compiling, and counts no references to its arrays.
     """
-    options = _OPTIONS | {"no_cpython_wrapper": True, "_nrt": False}
+    options: dict[str, Any] = _OPTIONS | {"no_cpython_wrapper": True, "_nrt": False}
     return cast(_Function, numba.njit(**options)(function))
 
 

@@ -1,13 +1,14 @@
 """One sentence as a list of words: for readers and stages that build f-structures piecemeal."""
 
+from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import accumulate, pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from phrasemill.fstructure import NUMBER_COLUMNS, TEXT_COLUMNS, Batch, FStructures, References
+from phrasemill.fstructure import TEXT_COLUMNS, Batch, FStructures, References
 
 
 @dataclass(slots=True)
@@ -79,25 +80,39 @@ def pack_references(sentences: Sequence[Sentence]) -> References | None:
     return References(list(code), *np.array(rows, np.int32).reshape(-1, 5).T.copy())
 
 
-def unpack(batch: Batch) -> list[Sentence]:
-    fstructures, references = batch.fstructures, batch.references
-    strings = np.array(fstructures.strings, object)
-    owners = fstructures.sentence_of_rows()
-    numbers = {name: getattr(fstructures, name) for name in NUMBER_COLUMNS}
-    numbers["head"] = np.maximum(fstructures.head - fstructures.starts[owners], -1)
-    columns = [strings[getattr(fstructures, name)] for name in TEXT_COLUMNS] + [*numbers.values()]
-    words = list(map(Word, *(column.tolist() for column in columns)))
-    spans = list(pairwise(fstructures.starts.tolist()))
-    deep = fstructures.deep.astype(bool).tolist()
-    sentences = [Sentence(words[a:b], flag) for (a, b), flag in zip(spans, deep, strict=True)]
+def columns_of(fstructures: FStructures) -> list[list[Any]]:
+    """A list for each field of `Word`."""
+    f, strings = fstructures, np.array(fstructures.strings, object)
+    heads = np.maximum(f.head - f.starts[f.sentence_of_rows()], -1)
+    columns = [*(strings[getattr(f, name)] for name in TEXT_COLUMNS), heads, f.hint, f.position]
+    return [column.tolist() for column in columns]
+
+
+def written_columns(references: References) -> list[list[Any]]:
+    """A list for each field of `Written`."""
+    r, strings = references, np.array(references.strings, object)
+    columns = (strings[r.form], strings[r.token], r.place, r.span, r.space_after)
+    return [column.tolist() for column in columns]
+
+
+def shared_links(fstructures: FStructures) -> list[list[tuple[int, int, str]]]:
+    """The `shared` of each sentence."""
+    links: list[list[tuple[int, int, str]]] = [[] for _ in range(len(fstructures))]
+    starts = fstructures.starts.tolist()
     for value, head, function in fstructures.shared.tolist():
-        start = spans[owners[value]][0]
-        sentences[owners[value]].shared.append((value - start, head - start, strings[function]))
-    if references:
-        strings = np.array(references.strings, object)
-        columns = [strings[references.form], strings[references.token], references.place]
-        columns += [references.span, references.space_after]
-        written = list(map(Written, *(column.tolist() for column in columns)))
-        for sentence, (a, b) in zip(sentences, spans, strict=True):
-            sentence.written = written[a:b]
-    return sentences
+        owner = bisect_right(starts, value) - 1
+        start = starts[owner]
+        links[owner].append((value - start, head - start, fstructures.strings[function]))
+    return links
+
+
+def unpack(batch: Batch) -> list[Sentence]:
+    f, references = batch.fstructures, batch.references
+    words = list(map(Word, *columns_of(f)))
+    written = list(map(Written, *written_columns(references))) if references else None
+    return [
+        Sentence(words[a:b], bool(deep), links, written and written[a:b])
+        for (a, b), deep, links in zip(
+            pairwise(f.starts.tolist()), f.deep.tolist(), shared_links(f), strict=True
+        )
+    ]

@@ -2,18 +2,15 @@
 
 from collections.abc import Sequence
 from functools import partial
-from typing import Any
 
-from phrasemill.files import StrPath, refuse_overwriting
+from phrasemill.files import StrPath
 from phrasemill.formats.sources import SUFFIXES, sniff
 from phrasemill.pipelines.job import Job
+from phrasemill.pipelines.mapping import map_chunks
 from phrasemill.realiser.lines import realise_chunk
 from phrasemill.realiser.model import Realiser
 from phrasemill.realiser.settings import Settings
 from phrasemill.rejects import Rejects
-from phrasemill.transforms.read import ReadChunks
-from phrasemill.transforms.storage import Stashed
-from phrasemill.transforms.threaded import threaded_map
 
 
 def realise(
@@ -28,16 +25,6 @@ def realise(
     rejects: Rejects | None = None,
 ) -> None:
     """Write a sentence a line, in input order."""
-    paths = job.inputs(inputs, SUFFIXES)
-    refuse_overwriting(output, paths)
-    read = ReadChunks(paths, partial(sniff, format=format))
-    step = threaded_map(partial(_realise, job.share(realiser), settings, nbest))
-    outputs = (value for _, value in job.gather(lambda pipeline: pipeline | read | step))
+    step = partial(realise_chunk, realiser, settings, nbest)
+    outputs = map_chunks(job, step, inputs, SUFFIXES, partial(sniff, format=format), output)
     (rejects or Rejects()).write_outputs(outputs, output, job.open_output)
-
-
-def _realise(
-    realiser: Stashed[Realiser], settings: Settings, nbest: int | None, element: Any
-) -> Any:
-    key, chunk = element
-    return key, realise_chunk(realiser.shared(), settings, nbest, chunk)

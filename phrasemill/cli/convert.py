@@ -4,8 +4,9 @@ from typing import Any
 
 import click
 
+from phrasemill import files
 from phrasemill.cli import fstructure_options as shared
-from phrasemill.cli.options import PipelineCommand, inputs_argument, job
+from phrasemill.cli.options import PipelineCommand, inputs_argument, job, runner_chosen
 
 
 @click.command("convert", cls=PipelineCommand)
@@ -22,8 +23,17 @@ from phrasemill.cli.options import PipelineCommand, inputs_argument, job
 @shared.reject_options
 def command(**options: Any) -> None:
     """Convert treebanks to f-structures and their references."""
-    from phrasemill.pipelines.convert import convert
+    rejects, inputs, output = shared.take_rejects(options), options["inputs"], options["output"]
+    if runner_chosen() or any(map(files.is_remote, (*inputs, output or "", rejects.path or ""))):
+        from phrasemill.pipelines.convert import convert
 
-    rejects = shared.take_rejects(options)
-    with job() as started:
-        convert(started, **options, rejects=rejects)
+        with job() as started:
+            convert(started, **options, rejects=rejects)
+        return
+
+    from phrasemill.formats.conversion import Conversion
+    from phrasemill.processes import process_map
+
+    conversion = Conversion.into(output, options["deep"], options["hints"])
+    outputs = process_map(conversion, shared.chunks_of(inputs, options["format"], output))
+    rejects.write_outputs(outputs, output, files.open_output, conversion.header)

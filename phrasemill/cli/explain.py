@@ -1,14 +1,13 @@
 """`phrasemill explain`."""
 
 from collections.abc import Sequence
-from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import click
 from click.core import ParameterSource
 
 from phrasemill import files, load
-from phrasemill.cli.fstructure_options import settings_options, take_settings
+from phrasemill.cli.fstructure_options import chunks_of, settings_options, take_settings
 from phrasemill.cli.kinds import are_documents
 from phrasemill.cli.options import inputs_argument
 from phrasemill.cli.shortener_options import shortener_options, with_settings_file
@@ -105,12 +104,10 @@ def _keep_options(options: dict[str, Any], is_names: bool) -> None:
 def _sentences(
     inputs: Sequence[str], output: str | None, realiser: Any, /, **options: Any
 ) -> "Sentences":
-    from phrasemill.chunks import read_chunks
     from phrasemill.pictures.sentences import explain_sentences
 
-    paths = files.expand(inputs, sources.SUFFIXES)
-    files.refuse_overwriting(output, [*paths, options["lexicon"] or ""])
-    chunks = read_chunks(paths, partial(sources.sniff, format=options["format"]))
+    files.refuse_overwriting(output, [options["lexicon"] or ""])
+    chunks = chunks_of(inputs, options["format"], output)
     window = options["start"], options["limit"] or SENTENCES
     return explain_sentences(realiser or load().realiser, chunks, take_settings(options), *window)
 

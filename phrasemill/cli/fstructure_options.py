@@ -1,12 +1,15 @@
 """The options of the commands that read f-structures."""
 
+from collections.abc import Iterable, Iterator
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import click
 
+from phrasemill.chunks import Chunk, read_chunks
 from phrasemill.cli.options import together
-from phrasemill.files import refuse_overwriting
-from phrasemill.formats.sources import FORMATS
+from phrasemill.files import expand, refuse_overwriting
+from phrasemill.formats.sources import FORMATS, SUFFIXES, sniff
 from phrasemill.rejects import MAX_BAD_RATE, Rejects
 
 if TYPE_CHECKING:
@@ -44,6 +47,12 @@ settings_options = together(
     click.option("--serial-comma", is_flag=True, help="In typed input, write a, b, and c."),
     click.option("--fragments", is_flag=True, help="No sentence capital and no final stop."),
 )
+
+
+def chunks_of(inputs: Iterable[str], format: str | None, output: str | None) -> Iterator[Chunk]:
+    paths = expand(inputs, SUFFIXES)
+    refuse_overwriting(output, paths)
+    return read_chunks(paths, partial(sniff, format=format))
 
 
 def take_rejects(options: dict[str, Any]) -> Rejects:

@@ -30,13 +30,10 @@ from phrasemill.cli.options import (
 @shared.reject_options
 def command(model: str | None, nbest: int | None, format: str | None, **options: Any) -> None:
     """Turn f-structures into sentences, one a line, in input order."""
-    from phrasemill import files
-    from phrasemill.chunks import read_chunks
-    from phrasemill.formats.sources import SUFFIXES, sniff
+    from phrasemill.files import open_output
     from phrasemill.loading import open_folder
-    from phrasemill.realiser.lines import realise_chunk
+    from phrasemill.realiser.lines import on_all_cores, realise_chunk
     from phrasemill.realiser.model import KIND, Realiser
-    from phrasemill.threads import thread_map
 
     settings, rejects = shared.take_settings(options), shared.take_rejects(options)
     inputs, output = options["inputs"], options["output"]
@@ -56,8 +53,6 @@ def command(model: str | None, nbest: int | None, format: str | None, **options:
                 rejects=rejects,
             )
         return
-    paths = files.expand(inputs, SUFFIXES)
-    files.refuse_overwriting(output, paths)
+    chunks = shared.chunks_of(inputs, format, output)
     step = partial(realise_chunk, Realiser(open_folder(model, KIND)), settings, nbest)
-    outputs = thread_map(step, read_chunks(paths, partial(sniff, format=format)))
-    rejects.write_outputs(outputs, output, files.open_output)
+    rejects.write_outputs(on_all_cores(step, chunks, bool(nbest)), output, open_output)

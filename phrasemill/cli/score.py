@@ -1,10 +1,13 @@
 """`phrasemill score`."""
 
+from functools import partial
+
 import click
 
 from phrasemill.chunks import by_lines, read_chunks
 from phrasemill.cli.options import PipelineCommand, job, output_option, runner_chosen
 from phrasemill.files import expand, open_output, refuse_overwriting
+from phrasemill.threads import thread_map
 
 
 @click.command("score", cls=PipelineCommand)
@@ -16,6 +19,7 @@ from phrasemill.files import expand, open_output, refuse_overwriting
 def command(inputs: tuple[str, ...], model: str, output: str | None) -> None:
     """Give the log10 probability of each line of text."""
     from phrasemill.ngram.model import NgramModel
+    from phrasemill.ngram.score import score_lines
     from phrasemill.ngram.text import SUFFIXES
 
     refuse_overwriting(output, [model])
@@ -27,6 +31,6 @@ def command(inputs: tuple[str, ...], model: str, output: str | None) -> None:
         return
     paths = expand(inputs, SUFFIXES)
     refuse_overwriting(output, paths)
-    batches = NgramModel.load(model).score_chunks(read_chunks(paths, by_lines))
+    step = partial(score_lines, NgramModel.load(model).table)
     with open_output(output) as stream:
-        stream.writelines(scores.as_text() for scores in batches)
+        stream.writelines(thread_map(step, read_chunks(paths, by_lines)))

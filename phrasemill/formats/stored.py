@@ -1,13 +1,15 @@
 """Converted sentences, in Avro or JSON Lines: one record of `schemas/sentence.avsc` each."""
 
 import io
-import json
 import re
 from collections.abc import Iterator
-from operator import attrgetter
-from typing import Any
+from itertools import pairwise
+from operator import add
+from typing import Annotated, Any
 
 import fastavro
+import msgspec
+from msgspec.structs import astuple
 
 from phrasemill.chunks import Chunk, Layout
 from phrasemill.errors import InputError
@@ -15,37 +17,66 @@ from phrasemill.formats.records import read_records
 from phrasemill.fstructure import NUMBER_COLUMNS, TEXT_COLUMNS, Batch
 from phrasemill.schemas import load_schema
 from phrasemill.tree import FAULTS, canonical_rows, find_faults
-from phrasemill.words import Sentence, Word, Written, pack, unpack
+from phrasemill.words import (
+    Sentence,
+    Word,
+    Written,
+    columns_of,
+    pack,
+    shared_links,
+    written_columns,
+)
 
 _COLUMNS = TEXT_COLUMNS + NUMBER_COLUMNS
 _SHARED = ("value", "head", "function")
 # One marker for every file, so that workers' blocks can be joined and equal runs give equal bytes.
 _SYNC_MARKER = bytes.fromhex("9be1c0a7d4f3528ee96ab80f17cd43b5")
+_REFERENCE = "phrasemill.v1.Reference"
 _AGAIN = "Convert its source again"
+_BROKEN = re.compile("[\0\n\r\ud800-\udfff]")
+
+# The schema again, as the types that msgspec checks.
+_Number = Annotated[int, msgspec.Meta(gt=-(1 << 30), lt=1 << 30)]
+_TYPES: dict[str, Any] = {
+    name: list[str] if name in (*TEXT_COLUMNS, "token") else list[_Number]
+    for name in (*_COLUMNS, *Written._fields)
+}
+_Link: Any = msgspec.defstruct("Link", list(zip(_SHARED, (int, int, str), strict=True)))
+_Reference: Any = msgspec.defstruct("Reference", [(n, _TYPES[n]) for n in Written._fields])
+_FStructure: Any = msgspec.defstruct(
+    "FStructure", [*((n, _TYPES[n]) for n in _COLUMNS), ("shared", list[_Link]), ("deep", bool)]
+)
+
+
+class _Record(msgspec.Struct):
+    fstructure: _FStructure
+    reference: _Reference | None = None
 
 
 def to_records(batch: Batch) -> Iterator[dict[str, Any]]:
-    cells = attrgetter(*_COLUMNS)
-    for sentence in unpack(batch.take_rows(canonical_rows(batch.fstructures))):
-        fstructure = _by_column(_COLUMNS, list(map(cells, sentence.words)))
-        fstructure["shared"] = [dict(zip(_SHARED, link, strict=True)) for link in sentence.shared]
-        fstructure["deep"] = sentence.deep
-        written = sentence.written
-        reference = None if written is None else _by_column(Written._fields, written)
-        yield {"fstructure": fstructure, "reference": reference}
-
-
-def _by_column(names: tuple[str, ...], rows: list[Any]) -> dict[str, Any]:
-    columns = map(list, zip(*rows, strict=True)) if rows else ([] for _ in names)
-    return dict(zip(names, columns, strict=True))
+    batch = batch.take_rows(canonical_rows(batch.fstructures))
+    rows, references = batch.fstructures, batch.references
+    own = dict(zip(_COLUMNS, columns_of(rows), strict=True))
+    written = dict(
+        zip(Written._fields, written_columns(references) if references else (), strict=False)
+    )
+    links = shared_links(rows)
+    for number, (start, end) in enumerate(pairwise(rows.starts.tolist())):
+        fstructure: dict[str, Any] = {name: column[start:end] for name, column in own.items()}
+        fstructure["shared"] = [dict(zip(_SHARED, link, strict=True)) for link in links[number]]
+        fstructure["deep"] = bool(rows.deep[number])
+        reference = {name: column[start:end] for name, column in written.items()}
+        yield {"fstructure": fstructure, "reference": reference or None}
 
 
 def from_record(record: Any, path: str, line: int | None) -> Sentence:
+    """From a record, or from its JSON."""
     try:
-        return _sentence(record["fstructure"], record.get("reference"))
-    except (KeyError, TypeError, ValueError) as error:
-        detail = f"it lacks {error}" if isinstance(error, KeyError) else error
-        raise InputError(path, line, f"not a converted sentence ({detail})", _AGAIN) from None
+        if isinstance(record, str):
+            return _sentence(msgspec.json.decode(record, type=_Record))
+        return _sentence(msgspec.convert(record, _Record))
+    except (msgspec.DecodeError, ValueError, RecursionError) as error:
+        raise InputError(path, line, f"not a converted sentence ({error})", _AGAIN) from None
 
 
 def checked_record(record: Any, name: str) -> Sentence:
@@ -57,59 +88,51 @@ def checked_record(record: Any, name: str) -> Sentence:
     return sentence
 
 
-def _sentence(fstructure: Any, reference: Any) -> Sentence:
-    count = len(fstructure["pred"])
-    words = list(map(Word, *(_column(fstructure, name, count) for name in _COLUMNS)))
-    if not all(word.pred and -1 <= word.head < count for word in words):
+def _sentence(record: _Record) -> Sentence:
+    fstructure, reference = record.fstructure, record.reference
+    own, count = astuple(fstructure)[: len(_COLUMNS)], len(fstructure.pred)
+    written = astuple(reference) if reference else ()
+    shared = list(map(astuple, fstructure.shared))
+    if any(len(column) != count for column in own + written):
+        raise ValueError("its lists do not all have one entry a word")
+    texts = (*own[: len(TEXT_COLUMNS)], *written[:2], [link[2] for link in shared])
+    if _BROKEN.search("".join(map("".join, texts))):
+        raise ValueError("a text holds a line break or a broken character")
+    if count and not (all(own[0]) and min(fstructure.head) >= -1 and max(fstructure.head) < count):
         raise ValueError("a word has no pred, or its head is not in the sentence")
-    links = {name: [link[name] for link in fstructure["shared"]] for name in _SHARED}
-    shared = list(zip(*(_column(links, name, len(links[name])) for name in _SHARED), strict=True))
-    if not all(0 <= row < count for row in links["value"] + links["head"]):
+    if not all(0 <= row < count for link in shared for row in link[:2]):
         raise ValueError("a shared value is not in the sentence")
-    written = None
-    if reference is not None:
-        written = list(map(Written, *(_column(reference, name, count) for name in Written._fields)))
-        if sorted(reference["place"]) != list(range(count)):
+    sentence = Sentence(list(map(Word, *own)), fstructure.deep, shared)
+    if reference:
+        if sorted(reference.place) != list(range(count)):
             raise ValueError("the places do not count from 0")
-        if not all(0 <= word.span <= count - word.place for word in written):
+        if count and (min(reference.span) < 0 or max(map(add, *written[2:4])) > count):
             raise ValueError("a span runs past the sentence")
-    return Sentence(words, bool(fstructure["deep"]), shared, written)
-
-
-def _column(record: Any, name: str, count: int) -> list[Any]:
-    column = record[name]
-    if not isinstance(column, list) or len(column) != count:
-        raise ValueError(f"{name} does not have one entry a word")
-    if name in TEXT_COLUMNS or name == "token":
-        if re.search("[\0\n\r\ud800-\udfff]", "".join(column)):
-            raise ValueError(f"{name} holds a line break or a broken character")
-    elif column and (set(map(type, column)) != {int} or max(map(abs, column)) >> 30):
-        raise ValueError(f"{name} holds something other than small whole numbers")
-    return column
+        sentence.written = list(map(Written, *written))
+    return sentence
 
 
 def read_jsonl(chunk: Chunk) -> Batch:
     lines = enumerate(chunk.text().split("\n"), chunk.first_line)
-    return read_records(chunk, (pair for pair in lines if pair[1].strip()), _from_json)
-
-
-def _from_json(text: str, path: str, line: int) -> Sentence:
-    try:
-        record = json.loads(text)
-    except (ValueError, RecursionError) as error:
-        raise InputError(path, line, f"not JSON ({error})", _AGAIN) from None
-    return from_record(record, path, line)
+    return read_records(chunk, (pair for pair in lines if pair[1].strip()), from_record)
 
 
 def jsonl_lines(batch: Batch) -> bytes:
-    encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
-    return "".join(f"{encode(record)}\n" for record in to_records(batch)).encode()
+    return msgspec.json.Encoder().encode_lines(to_records(batch))
 
 
 def _avro_file(records: Any) -> bytes:
     stream = io.BytesIO()
     schema = load_schema("sentence")
-    fastavro.writer(stream, schema, records, "deflate", 1 << 18, sync_marker=_SYNC_MARKER)
+    fastavro.writer(
+        stream,
+        schema,
+        records,
+        "deflate",
+        1 << 18,
+        sync_marker=_SYNC_MARKER,
+        codec_compression_level=3,
+    )
     return stream.getvalue()
 
 
@@ -119,7 +142,10 @@ def avro_header() -> bytes:
 
 def avro_blocks(batch: Batch) -> bytes:
     """What follows the header in an Avro container file."""
-    return _avro_file(to_records(batch)).partition(_SYNC_MARKER)[2]
+    records = list(to_records(batch))
+    for record in records:  # Told its branch of the union, fastavro need not validate it first.
+        record["reference"] = record["reference"] and (_REFERENCE, record["reference"])
+    return _avro_file(records).partition(_SYNC_MARKER)[2]
 
 
 def avro_layout(path: str, start: bytes) -> Layout:

@@ -5,6 +5,8 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+import msgspec
+
 from phrasemill.chunks import Chunk
 from phrasemill.errors import InputError
 from phrasemill.formats import notation
@@ -121,7 +123,8 @@ def _attributes(
     value = {name: item for name, item in value.items() if item}
     for name, _, text in (pair.partition("=") for pair in word.features.split("|") if pair):
         value[name] = name in notation.FLAGS or (int(text) if name == "PERS" else text)
-    for name, _, member in sorted(members, key=lambda entry: (*entry[:2], str(entry[2]))):
+    has_ties = len({entry[:2] for entry in members}) < len(members)
+    for name, _, member in sorted(members, key=lambda e: (*e[:2], has_ties and str(e[2]))):
         if name in notation.SETS or name in notation.SEQUENCES:
             value.setdefault(name, []).append(member)
         elif name in notation.SPECIFIERS:
@@ -135,5 +138,5 @@ def _attributes(
 
 def deep_lines(batch: Batch) -> bytes:
     """JSON Lines, one line for each sentence of a deep batch. A rejected one is `{}`."""
-    lines = (json.dumps(write_fstructure(s), ensure_ascii=False) + "\n" for s in unpack(batch))
-    return "".join(lines).encode()
+    lines = (msgspec.json.encode(write_fstructure(sentence)) for sentence in unpack(batch))
+    return b"".join(msgspec.json.format(line, indent=0) + b"\n" for line in lines)

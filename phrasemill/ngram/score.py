@@ -30,9 +30,6 @@ class LineScores(NamedTuple):
     words: Longs
     unknown: Longs
 
-    def as_text(self) -> bytes:
-        return b"%.6f\n" * len(self.words) % tuple(self.log_probabilities.tolist())
-
 
 def score_text(chunk: Chunk, table: Table) -> LineScores:
     stream = read_sentences(chunk)
@@ -40,6 +37,12 @@ def score_text(chunk: Chunk, table: Table) -> LineScores:
     scores = LineScores(np.zeros(lines), np.zeros(lines, np.int64), np.zeros(lines, np.int64))
     _score(table, 0, stream, *scores)
     return scores
+
+
+def score_lines(table: Table, chunk: Chunk) -> bytes:
+    """What `score` writes for a chunk."""
+    scores = score_text(chunk, table).log_probabilities.tolist()
+    return b"%.6f\n" * len(scores) % tuple(scores)
 
 
 def summarise(scores: Iterable[LineScores], paths: Sequence[str]) -> dict[str, float]:

@@ -1,12 +1,19 @@
 """What `realise` writes for one chunk of input, in process or on a worker."""
 
+from collections.abc import Callable, Iterable, Iterator
+from itertools import groupby
+
 from phrasemill.chunks import Chunk
 from phrasemill.errors import InputError
 from phrasemill.formats.sources import read_batch
+from phrasemill.processes import process_map
 from phrasemill.realiser.model import Realiser
 from phrasemill.realiser.settings import Settings
 from phrasemill.realiser.wording import UnknownFormError
 from phrasemill.rejects import Output
+from phrasemill.threads import thread_map
+
+_TABLES = ("conllu", "sr19")
 
 
 def realise_chunk(
@@ -26,6 +33,14 @@ def realise_chunk(
     except UnknownFormError as error:
         raise placed(error, chunk.path, batch.lines[error.sentence]) from None
     return Output("\n".join([*lines, ""]).encode(), len(lines), batch.rejects)
+
+
+def on_all_cores(
+    step: Callable[[Chunk], Output], chunks: Iterable[Chunk], is_nbest: bool
+) -> Iterator[Output]:
+    """For the command: threads where kernels do most of the work, and processes where not."""
+    for has_kernels, run in groupby(chunks, lambda chunk: chunk.layout.format in _TABLES):
+        yield from (thread_map if has_kernels and not is_nbest else process_map)(step, run)
 
 
 def placed(error: UnknownFormError, path: str, line: int) -> InputError:

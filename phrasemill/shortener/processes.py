@@ -1,17 +1,12 @@
-"""Shortening on all cores. The work is Python's, so it takes processes, not threads."""
+"""Shortening on all cores."""
 
-import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import ProcessPoolExecutor
 from functools import partial
-from itertools import chain, groupby, islice
-from multiprocessing import get_context
+from itertools import chain, groupby
 from typing import Any
 
+from phrasemill.processes import process_map
 from phrasemill.shortener.work import BATCH_SIZE, Action, Work, in_batches, read_works
-from phrasemill.threads import thread_count, thread_map
-
-_inherited: list[Callable[[Any], Any]] = []
 
 
 def process_files(paths: Iterable[str], format: str | None, act: Action) -> Iterator[Work]:
@@ -26,7 +21,7 @@ def process_files(paths: Iterable[str], format: str | None, act: Action) -> Iter
                 act(batch, mapper=_map_in_place)
                 yield from batch
         else:
-            yield from chain.from_iterable(_map(partial(_acted_on, act), run))
+            yield from chain.from_iterable(process_map(partial(_acted_on, act), run))
 
 
 def _has_long_document(batch: list[Work]) -> bool:
@@ -40,26 +35,4 @@ def _acted_on(act: Action, batch: list[Work]) -> list[Work]:
 
 def _map_in_place(function: Callable[[Any], Any], items: Sequence[Any]) -> Iterator[Any]:
     """Workers inherit the items too, so only the results are copied."""
-    return iter(list(_map(lambda number: function(items[number]), range(len(items)))))
-
-
-def _map(function: Callable[[Any], Any], items: Iterable[Any]) -> Iterator[Any]:
-    """The first item is done here, so that workers are forked with the model warm.
-
-    Only Linux forks safely; elsewhere everything is done here.
-    """
-    items = iter(items)
-    yield from map(function, islice(items, 1))
-    waiting = list(islice(items, 2))
-    if len(waiting) < 2 or sys.platform != "linux" or thread_count() == 1:
-        yield from map(function, chain(waiting, items))
-        return
-    with ProcessPoolExecutor(
-        thread_count(), get_context("fork"), _inherited.append, (function,)
-    ) as pool:
-        pool.submit(int).result()  # Fork before the threads below exist.
-        yield from thread_map(lambda item: pool.submit(_call, item).result(), chain(waiting, items))
-
-
-def _call(item: Any) -> Any:
-    return _inherited[0](item)
+    return iter(list(process_map(lambda number: function(items[number]), range(len(items)))))

@@ -1,0 +1,37 @@
+"""Using the cores for work that is Python's, and so holds the GIL."""
+
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ProcessPoolExecutor
+from itertools import chain, islice
+from multiprocessing import get_context
+from typing import Any, TypeVar
+
+from phrasemill.threads import thread_count, thread_map
+
+_In = TypeVar("_In")
+_Out = TypeVar("_Out")
+_inherited: list[Callable[[Any], Any]] = []
+
+
+def process_map(function: Callable[[_In], _Out], items: Iterable[_In]) -> Iterator[_Out]:
+    """`thread_map` on forked processes. It is for commands: a caller's program may not fork safely.
+
+    The first item is done here, so that workers are forked with the model warm. Only Linux forks
+    safely; elsewhere everything is done here.
+    """
+    items = iter(items)
+    yield from map(function, islice(items, 1))
+    waiting = list(islice(items, 2))
+    if len(waiting) < 2 or sys.platform != "linux" or thread_count() == 1:
+        yield from map(function, chain(waiting, items))
+        return
+    with ProcessPoolExecutor(
+        thread_count(), get_context("fork"), _inherited.append, (function,)
+    ) as pool:
+        pool.submit(int).result()  # Fork before the threads below exist.
+        yield from thread_map(lambda item: pool.submit(_call, item).result(), chain(waiting, items))
+
+
+def _call(item: Any) -> Any:
+    return _inherited[0](item)
