@@ -1,5 +1,8 @@
 """The errors that reach users. Each says, on one line, what is wrong and what to do."""
 
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
 
 class PhrasemillError(Exception):
     """A failure that the user can put right."""
@@ -20,3 +23,33 @@ class InputError(PhrasemillError, ValueError):
 
 class ModelError(PhrasemillError):
     """A model that is missing, damaged, too new or of the wrong kind."""
+
+
+class UnsayableError(PhrasemillError):
+    """What a model can't say, or under `strict` would guess. `sentence` counts within its batch."""
+
+    def __init__(self, message: str, sentence: int = 0) -> None:
+        super().__init__(message)
+        self.sentence = sentence
+
+
+@contextmanager
+def placing_errors(path: str, lines: Sequence[int]) -> Iterator[None]:
+    """Name the file and line of an unsayable sentence."""
+    try:
+        yield
+    except UnsayableError as error:
+        cause, _, remedy = str(error).removesuffix(".").rpartition(". ")
+        raise InputError(path, lines[error.sentence] or None, cause, remedy) from None
+
+
+def causes(error: BaseException | None) -> Iterator[BaseException]:
+    """An error, and then each that led to it."""
+    while error is not None:
+        yield error
+        error = error.__cause__ or error.__context__
+
+
+def interruption(error: BaseException) -> BaseException | None:
+    """The request to stop that lies behind an error, if any does."""
+    return next((e for e in causes(error) if isinstance(e, KeyboardInterrupt | SystemExit)), None)

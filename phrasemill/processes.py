@@ -1,10 +1,13 @@
 """Using the cores for work that is Python's, and so holds the GIL."""
 
+import os
+import signal
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from itertools import chain, islice
-from multiprocessing import get_context
+from multiprocessing import get_context, parent_process
+from threading import Thread
 from typing import Any, TypeVar
 
 from phrasemill.threads import thread_count, thread_map
@@ -26,11 +29,23 @@ def process_map(function: Callable[[_In], _Out], items: Iterable[_In]) -> Iterat
     if len(waiting) < 2 or sys.platform != "linux" or thread_count() == 1:
         yield from map(function, chain(waiting, items))
         return
-    with ProcessPoolExecutor(
-        thread_count(), get_context("fork"), _inherited.append, (function,)
-    ) as pool:
+    with ProcessPoolExecutor(thread_count(), get_context("fork"), _begin, (function,)) as pool:
         pool.submit(int).result()  # Fork before the threads below exist.
         yield from thread_map(lambda item: pool.submit(_call, item).result(), chain(waiting, items))
+
+
+def _begin(function: Callable[[Any], Any]) -> None:
+    """A worker leaves Ctrl-C to the command, and never outlives it."""
+    _inherited.append(function)
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    Thread(target=_end_with_parent, daemon=True).start()
+
+
+def _end_with_parent() -> None:
+    parent = parent_process()
+    assert parent
+    parent.join()
+    os._exit(1)
 
 
 def _call(item: Any) -> Any:

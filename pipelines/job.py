@@ -22,7 +22,7 @@ from apache_beam.io.filesystems import FileSystems
 from apache_beam.options.pipeline_options import PipelineOptions
 
 from phrasemill import files
-from phrasemill.errors import PhrasemillError
+from phrasemill.errors import PhrasemillError, causes, interruption
 from phrasemill.files import StrPath
 from phrasemill.model_folder import Manifest, Parts, check_destination, checksum, write_model
 from phrasemill.pipelines.engines import check_options, given_options, is_cluster, start_engine
@@ -259,16 +259,14 @@ def _delivered_key(path: str) -> Any:
 
 def _unwrapped(error: BaseException, runner: str) -> BaseException:
     """The error that stopped a worker, without Beam's wrapping; otherwise Beam's own."""
-    found: BaseException = error
-    cause: BaseException | None = error
-    while cause is not None:
-        if isinstance(cause, KeyboardInterrupt | SystemExit):
-            return cause
+    if stop := interruption(error):
+        return stop
+    found = error
+    for cause in causes(error):
         if isinstance(cause, PhrasemillError):
             found = cause
         elif getattr(cause, "errno", None) and not isinstance(found, PhrasemillError):
             found = cause  # The system's own, such as a full disk.
-        cause = cause.__cause__ or cause.__context__
     if not isinstance(found, PhrasemillError) and (match := _OUR_ERROR.search(str(error))):
         return PhrasemillError(match[1])
     if found is error and not isinstance(found, PhrasemillError) and runner != "direct":

@@ -1,8 +1,10 @@
 """Models on an object store: written with the manifest last, read through a local cache."""
 
+import os
 import shutil
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from apache_beam.io.filesystem import BeamIOError
@@ -24,6 +26,7 @@ from phrasemill.transforms.storage import (
 # An object store can't rename a folder. While a model replaces another, a second copy of its
 # parts stands here, under its fingerprint, so that the manifest always names a whole model.
 _SPARE = ".incoming"
+KEPT_SECONDS = 7 * 24 * 3600  # How long a copy stays in the cache, unopened.
 
 
 def read_manifest(location: str) -> Manifest:
@@ -82,7 +85,18 @@ def fetch_model(location: str) -> str:
         cached = user_cache_path("phrasemill") / "models" / manifest.fingerprint
         if not (cached / MANIFEST).exists():
             _download(location, manifest, listing, cached)
+            _forget_unused(cached.parent)
+    with suppress(OSError):  # The cache may be read-only.
+        os.utime(cached)
     return str(cached)
+
+
+def _forget_unused(cache: Path) -> None:
+    """A nightly rebuild would otherwise fill each reader's disk. Open models stay usable."""
+    for folder in cache.iterdir():
+        with suppress(OSError):
+            if folder.stat().st_mtime < time.time() - KEPT_SECONDS:
+                shutil.rmtree(folder.rename(scratch_beside(folder)))
 
 
 def _download(location: str, manifest: Manifest, listing: bytes, cached: Path) -> None:

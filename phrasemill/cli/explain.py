@@ -9,8 +9,8 @@ from click.core import ParameterSource
 from phrasemill import files, load
 from phrasemill.cli.fstructure_options import chunks_of, settings_options, take_settings
 from phrasemill.cli.kinds import are_documents
-from phrasemill.cli.options import inputs_argument
-from phrasemill.cli.shortener_options import shortener_options, with_settings_file
+from phrasemill.cli.options import inputs_argument, names_of
+from phrasemill.cli.shortener_options import choose_settings, shortener_options
 from phrasemill.errors import ModelError
 from phrasemill.formats import documents, sources
 
@@ -20,10 +20,7 @@ if TYPE_CHECKING:
 
 SENTENCES, NAMES = 20, 200
 
-_FOR_SENTENCES, _FOR_NAMES = (
-    {option.name for option in click.command()(options(lambda: None)).params}
-    for options in (settings_options, shortener_options)
-)
+_FOR_SENTENCES, _FOR_NAMES = names_of(settings_options), names_of(shortener_options)
 
 
 @click.command("explain")
@@ -113,23 +110,16 @@ def _sentences(
 
 
 def _names(inputs: Sequence[str], output: str | None, shortener: Any, /, **given: Any) -> "Names":
-    from phrasemill.formats.parts_list import read_parts
     from phrasemill.pictures.names import explain_names
     from phrasemill.shortener.editor import Editor
     from phrasemill.shortener.labelling import manuals_among
-    from phrasemill.shortener.settings import Settings
     from phrasemill.shortener.shorten import Shortener
     from phrasemill.shortener.work import read_works
 
     format, window = given.pop("format"), (given.pop("start"), given.pop("limit") or NAMES)
-    options = with_settings_file(inputs, given)
-    model, listed = options.pop("model", None), options.pop("parts", None)
-    columns = options.pop("column", None), options.pop("alias_column", None)
-    if any(columns) and not listed:
-        raise click.UsageError("--column and --alias-column need --parts.")
+    settings, model, listed = choose_settings(inputs[0], given)
     paths = files.expand(inputs, documents.SUFFIXES)
     files.refuse_overwriting(output, [*paths, listed or ""])
-    settings = Settings(read_parts(listed, *columns) if listed else None, **options)
     manuals = manuals_among(paths, [listed] if listed else [])
     works = (work for path in manuals for work in read_works(path, format))
     editor = Editor((shortener or Shortener.load(model)).rules, settings)

@@ -4,13 +4,14 @@ import atexit
 import gc
 import os
 import sys
+from concurrent.futures import BrokenExecutor
 from importlib import import_module
 from typing import Any
 
 import click
 
 from phrasemill.cli.display import display, plain
-from phrasemill.errors import PhrasemillError
+from phrasemill.errors import PhrasemillError, interruption
 
 # Each is the `command` of the module of that name; "train x" is in `train_x`.
 COMMANDS = (
@@ -70,3 +71,10 @@ def main() -> None:
     except OSError as error:
         place = f"{error.filename}: " if error.filename else ""
         sys.exit(plain(f"phrasemill: {place}{error.strerror or error}."))
+    except BrokenExecutor:
+        sys.exit("phrasemill: a worker process was killed. Check that memory has not run out.")
+    except SystemError as error:  # This is what becomes of a signal that arrives in a kernel.
+        stop = interruption(error)
+        if stop is None:
+            raise
+        sys.exit(stop.code if isinstance(stop, SystemExit) else "Aborted!")

@@ -44,6 +44,11 @@ def together(*options: Callable[[Any], Any]) -> Callable[[_Function], _Function]
     return decorate
 
 
+def names_of(options: Callable[[Any], Any]) -> set[str]:
+    """The keywords under which a command receives these options."""
+    return {str(option.name) for option in click.command()(options(lambda: None)).params}
+
+
 class PipelineCommand(click.Command):
     """A command that takes --runner and Beam's options. Its function opens `job()` to use them."""
 

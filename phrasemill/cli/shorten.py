@@ -12,14 +12,11 @@ import click
 from phrasemill import files
 from phrasemill.cli.options import PipelineCommand, job, runner_chosen
 from phrasemill.cli.shorten_output import Output, targets_in
-from phrasemill.cli.shortener_options import shortener_options, with_settings_file
+from phrasemill.cli.shortener_options import choose_settings, shortener_options
 from phrasemill.errors import PhrasemillError
 from phrasemill.formats.documents import FORMATS, SUFFIXES
-from phrasemill.formats.parts_list import parse_parts, read_parts
 from phrasemill.shortener.editor import Editor, Rules, check_all, without_collection
-from phrasemill.shortener.parts import Parts
 from phrasemill.shortener.processes import process_files
-from phrasemill.shortener.settings import Settings
 from phrasemill.shortener.work import Action
 
 
@@ -53,17 +50,12 @@ def command(
         )
     if in_place and "-" in inputs:
         raise click.UsageError("Standard input cannot be changed in place.")
-    options = with_settings_file(inputs, given)
-    listed = options.pop("parts", None)
-    columns = options.pop("column", None), options.pop("alias_column", None)
-    if not listed and (unmatched or any(columns)):
-        raise click.UsageError("--column, --alias-column and --unmatched need --parts.")
-    model = options.pop("model", None)
-
     with ExitStack() as stack:
         started = stack.enter_context(job()) if runner_chosen() else None
         with without_collection():
-            chosen = Settings(_parts(listed, *columns) if listed else None, **options)
+            chosen, model, listed = choose_settings(inputs[0], given, bool(started))
+            if unmatched and not listed:
+                raise click.UsageError("--unmatched needs --parts.")
             editor = None if check else Editor(_load(model), chosen)
             gc.freeze()  # These last the whole run, and forked workers can share their pages.
         act: Action = partial(check_all, settings=chosen)
@@ -88,19 +80,11 @@ def command(
             targets = {} if check or diff else dict.fromkeys(paths)
         report.write(works, targets, named=set(inputs))
         if unmatched or not check:
-            report.summarise(chosen.parts, unmatched)
+            report.summarise(chosen, unmatched)
     if editor:
         for rule in sorted(report.rules - {-1}):
             click.echo(f"rule {rule + 1}: {editor.rules.explain(rule)}")
     click.get_current_context().exit(1 if report.failures else 3 if report.findings else 0)
-
-
-def _parts(path: str, column: str | None, alias_column: str | None) -> Parts:
-    if runner_chosen() and files.is_remote(path):
-        from phrasemill.transforms.storage import read_file
-
-        return parse_parts(read_file(path), path, column, alias_column)
-    return read_parts(path, column, alias_column)
 
 
 def _load(model: str | None) -> Rules:

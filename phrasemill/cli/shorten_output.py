@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager
+from difflib import get_close_matches
 from itertools import chain, groupby
 from operator import attrgetter
 from typing import IO
@@ -14,7 +15,8 @@ from phrasemill.errors import PhrasemillError
 from phrasemill.formats.documents import ForeignXml
 from phrasemill.progress import log, warn
 from phrasemill.shortener.changes import unified_diff
-from phrasemill.shortener.parts import Parts
+from phrasemill.shortener.names import key_of
+from phrasemill.shortener.settings import Settings
 from phrasemill.shortener.work import Work
 
 _NAMES_SHOWN = 10
@@ -108,8 +110,9 @@ class Output:
             self.rules.update(change.rule for hunk in work.hunks for change in hunk.changes)
             yield work
 
-    def summarise(self, parts: Parts | None, unmatched_file: str | None) -> None:
-        """Say how much was done, and which listed names were never found."""
+    def summarise(self, settings: Settings, unmatched_file: str | None) -> None:
+        """Say how much was done, and which listed or pinned names were never found."""
+        parts = settings.parts
         if not self._files:
             return
         locked = f"; {self._protected} are in protected text" if self._protected > 1 else ""
@@ -119,6 +122,10 @@ class Output:
                 "found no name outside protected text. List the names with --parts; "
                 "for DITA whose ids are not for reuse, add --shorten-ids."
             )
+        known = self._matched.union(parts.listings if parts else ())
+        for pin in (pin for pin in settings.pin if key_of(pin) not in known):
+            near = get_close_matches(key_of(pin), sorted(self._matched), 1)
+            warn(f'no name is the pinned "{pin}".' + "".join(f' Is it "{name}"?' for name in near))
         if parts is None:
             return
         names = parts.unmatched(self._matched)

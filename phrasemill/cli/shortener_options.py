@@ -1,13 +1,17 @@
 """The options that decide how names are shortened, and the settings file behind them."""
 
 import os
-from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import click
 
 from phrasemill.cli.options import together
-from phrasemill.shortener.settings import FILE_NAME, RESETS, find_settings, read_settings
+from phrasemill.files import is_remote
+from phrasemill.shortener.parts import Parts
+from phrasemill.shortener.settings import FILE_NAME, RESETS, Settings, find_settings, read_settings
+
+NEED_PARTS = "--column and --alias-column need --parts."
+_COLUMNS = ("column", "alias_column")
 
 shortener_options = together(
     click.option("--parts", metavar="FILE", help="The parts list: text, CSV or xlsx."),
@@ -31,14 +35,35 @@ shortener_options = together(
 )
 
 
-def with_settings_file(inputs: Sequence[str], given: dict[str, Any]) -> dict[str, Any]:
-    """The settings file, overridden by the command line. Pins add up."""
-    first = inputs[0] if os.path.isdir(inputs[0]) else os.path.dirname(inputs[0])
+class Chosen(NamedTuple):
+    settings: Settings
+    model: str | None
+    parts_path: str | None
+
+
+def choose_settings(first_input: str, given: dict[str, Any], in_job: bool = False) -> Chosen:
+    """The settings file, overridden by `shortener_options` and `model`. Pins add up."""
+    folder = first_input if os.path.isdir(first_input) else os.path.dirname(first_input)
     path = given.pop("settings")
-    found = path or (os.path.isdir(first) and find_settings(first)) or find_settings(".")
+    found = path or (os.path.isdir(folder) and find_settings(folder)) or find_settings(".")
     options = read_settings(found) if found else {}
     if given["parts"]:  # The file's columns describe the file's list.
         options.pop("column", None)
         options.pop("alias_column", None)
     given["pin"] = (*options.get("pin", ()), *given["pin"])
-    return options | {key: value for key, value in given.items() if value is not None}
+    options |= {key: value for key, value in given.items() if value is not None}
+    model, listed, *columns = (options.pop(key, None) for key in ("model", "parts", *_COLUMNS))
+    if any(columns) and not listed:
+        raise click.UsageError(NEED_PARTS)
+    parts = _parts(listed, columns, in_job) if listed else None
+    return Chosen(Settings(parts, **options), model, listed)
+
+
+def _parts(path: str, columns: list[str | None], in_job: bool) -> Parts:
+    from phrasemill.formats.parts_list import parse_parts, read_parts
+
+    if in_job and is_remote(path):
+        from phrasemill.transforms.storage import read_file
+
+        return parse_parts(read_file(path), path, *columns)
+    return read_parts(path, *columns)

@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from phrasemill.cli import fstructure_options as shared
-from phrasemill.cli.options import PipelineCommand, job
-from phrasemill.shortener.settings import FILE_NAME, Settings, find_settings, read_settings
+from phrasemill.cli.options import PipelineCommand, job, names_of
+from phrasemill.cli.shortener_options import choose_settings, shortener_options
 
 if TYPE_CHECKING:
     from phrasemill.pipelines.stream import Task
@@ -25,9 +25,8 @@ if TYPE_CHECKING:
 )
 @click.option("--once", is_flag=True, help="End when every file there has its result.")
 @shared.settings_options
-@click.option("--shorten", is_flag=True, help="Shorten documents; a shortener as MODEL does too.")
-@click.option("--parts", metavar="FILE", help="Shorten, with this parts list.")
-@click.option("--settings", metavar="FILE", help=f"Shorten, with these.  [default: {FILE_NAME}]")
+@click.option("--shorten", is_flag=True, help="Shorten documents. So do the options below.")
+@shortener_options
 def command(in_dir: str, output: str, settle: float, once: bool, **options: Any) -> None:
     """Watch a folder, and realise or shorten each file that arrives, exactly once.
 
@@ -41,22 +40,15 @@ def command(in_dir: str, output: str, settle: float, once: bool, **options: Any)
     click.get_current_context().exit(1 if bad else 0)
 
 
-def _task(
-    model: str | None, shorten: bool, parts: str | None, settings: str | None, **realising: Any
-) -> tuple["Task", str | None]:
-    from phrasemill.formats.parts_list import read_parts
+def _task(model: str | None, shorten: bool, **options: Any) -> tuple["Task", str | None]:
     from phrasemill.loading import open_folder
     from phrasemill.pipelines.stream import Realising, Shortening
 
-    asked = shorten or parts or settings
+    shortening = {name: options.pop(name) for name in names_of(shortener_options)}
+    asked = shorten or any(shortening.values())
     if not asked and not (model and open_folder(model).manifest.kind == Shortening.kind):
-        return Realising(shared.take_settings(realising)), model
-    if given := [name for name, value in realising.items() if value]:
+        return Realising(shared.take_settings(options)), model
+    if given := [name for name, value in options.items() if value]:
         raise click.UsageError(f"--{given[0].replace('_', '-')} is for realising, not shortening.")
-    found = settings or find_settings(".")
-    chosen = read_settings(found) if found else {}
-    listed = [chosen.pop(key, None) for key in ("parts", "column", "alias_column")]
-    known = read_parts(parts) if parts else read_parts(*listed) if listed[0] else None
-    named = chosen.pop("model", None)
-    chosen["pin"] = tuple(chosen.get("pin", ()))
-    return Shortening(Settings(known, **chosen)), model or named
+    settings, model, _ = choose_settings(".", shortening | {"model": model}, in_job=True)
+    return Shortening(settings), model

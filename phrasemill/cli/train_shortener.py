@@ -5,17 +5,30 @@ from typing import Any
 import click
 
 from phrasemill.cli.options import PipelineCommand, job, model_output_option
+from phrasemill.cli.shortener_options import NEED_PARTS
 
 _SYSTEMS = {"keep_all_": "Keep all", "": "Rules", "guarded_": "Rules and guard"}
+
+
+def _with_parts(context: click.Context, option: click.Parameter, value: str | None) -> str | None:
+    if value and not context.params.get("parts"):
+        raise click.UsageError(NEED_PARTS)
+    return value
 
 
 @click.command("shortener", cls=PipelineCommand)
 @click.argument("inputs", metavar="DOCUMENT...", nargs=-1, required=True)
 @model_output_option
 @click.option("--dev", metavar="FILE", help="Score the model on these documents.")
-@click.option("--parts", metavar="FILE", help="The manuals' parts list: text, CSV or xlsx.")
-@click.option("--column", metavar="HEADER", help="The parts list's column of names.")
-@click.option("--alias-column", metavar="HEADER", help="Its column of other names.")
+@click.option(
+    "--parts", metavar="FILE", is_eager=True, help="The manuals' parts list: text, CSV or xlsx."
+)
+@click.option(
+    "--column", metavar="HEADER", callback=_with_parts, help="The parts list's column of names."
+)
+@click.option(
+    "--alias-column", metavar="HEADER", callback=_with_parts, help="Its column of other names."
+)
 @click.option(
     "--protocol",
     type=click.Choice(["paper"], case_sensitive=False),
@@ -31,8 +44,6 @@ _SYSTEMS = {"keep_all_": "Keep all", "": "Rules", "guarded_": "Rules and guard"}
 @click.option("--credit", metavar="TEXT", multiple=True, help="Credit the data in the manifest.")
 def command(**options: Any) -> None:
     """Learn how names are shortened, from finished manuals or from labelled JSON Lines."""
-    if not options["parts"] and (options["column"] or options["alias_column"]):
-        raise click.UsageError("--column and --alias-column need --parts.")
     from phrasemill.pipelines.train_shortener import train_shortener
 
     with job() as started:

@@ -8,6 +8,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from phrasemill.errors import InputError
+from phrasemill.features import join_features, parse_features
 from phrasemill.formats import notation
 from phrasemill.formats.sr19_deep import is_predicate
 from phrasemill.formats.written_tree import (
@@ -21,11 +22,7 @@ from phrasemill.formats.written_tree import (
 from phrasemill.fstructure import Batch, Reject
 from phrasemill.realiser.complete.agreement import VALUES
 from phrasemill.realiser.complete.categories import CLAUSAL
-from phrasemill.realiser.complete.grammar import (
-    HYPHEN,
-    join_features,
-    parse_features,
-)
+from phrasemill.realiser.complete.grammar import HYPHEN
 from phrasemill.words import Sentence, Word, pack, unpack
 
 _SPECIFIERS = {"det": "DET", "det:predet": "QUANT", "nummod": "NUMBER", "nmod:poss": "POSS"}

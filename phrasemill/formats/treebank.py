@@ -9,6 +9,7 @@ import numpy as np
 
 from phrasemill.arrays import Ints
 from phrasemill.chunks import Chunk
+from phrasemill.features import parse_features
 from phrasemill.formats import conllu
 from phrasemill.formats.conllu import Faults, Table, per_string
 from phrasemill.formats.functions import function_of, has_meaningful_order
@@ -95,7 +96,7 @@ def _head_number(text: str) -> int:
 @lru_cache(maxsize=1 << 14)
 def _order_marks(features: str) -> tuple[int, int]:
     """(lin, original_id), each 0 if absent; (0, -1) if one is no number."""
-    marks = dict(pair.partition("=")[::2] for pair in features.split("|"))
+    marks = parse_features(features)
     values = marks.get("lin", "0"), marks.get("original_id", "0")
     if all(re.fullmatch(r"[-+]?[0-9]{1,6}", value) for value in values):
         return int(values[0]), int(values[1])

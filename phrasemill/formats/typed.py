@@ -9,6 +9,7 @@ import msgspec
 
 from phrasemill.chunks import Chunk
 from phrasemill.errors import InputError
+from phrasemill.features import parse_features
 from phrasemill.formats import notation
 from phrasemill.formats.notation import MAX_DEPTH, read_fstructure
 from phrasemill.formats.records import read_records
@@ -121,7 +122,7 @@ def _attributes(
         value = {"PRED": word.pred, "FORM": word.form, "CAT": word.cat}
     value["POSITION"] = {FIRST: "first", LAST: "last"}.get(word.position, word.position)
     value = {name: item for name, item in value.items() if item}
-    for name, _, text in (pair.partition("=") for pair in word.features.split("|") if pair):
+    for name, text in parse_features(word.features).items():
         value[name] = name in notation.FLAGS or (int(text) if name == "PERS" else text)
     has_ties = len({entry[:2] for entry in members}) < len(members)
     for name, _, member in sorted(members, key=lambda e: (*e[:2], has_ties and str(e[2]))):

@@ -2,7 +2,9 @@
 
 import unicodedata
 
-from phrasemill.realiser.complete.grammar import HYPHEN, TABLES, parse_features, read_table
+from phrasemill.features import parse_features
+from phrasemill.realiser.complete.grammar import HYPHEN, read_table
+from phrasemill.sounds import TABLES
 from phrasemill.words import Sentence, Word
 
 _JOINED = ("flat", "fixed", "name", "mwe")

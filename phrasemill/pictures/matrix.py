@@ -3,6 +3,7 @@
 from collections import defaultdict
 from typing import NamedTuple
 
+from phrasemill.features import parse_features
 from phrasemill.formats.notation import SEQUENCES, SMALL_WORDS, SPECIFIERS
 from phrasemill.fstructure import FIRST, LAST
 from phrasemill.words import Sentence, Word
@@ -90,7 +91,7 @@ def _own_rows(word: Word) -> list[Row]:
         rows = [Row(name, [Atom(word.pred, _notes(word), is_word=True)])] * bool(word.pred)
         rows += [Row("FORM", [Atom(word.form, is_word=True)])] * bool(word.form)
     if is_typed:
-        pairs = [pair.partition("=")[::2] for pair in word.features.split("|") if pair]
+        pairs = list(parse_features(word.features).items())
         pairs += [("CAT", word.cat)] * (word.cat not in ("", "ADP"))
         rows += [Row(name, [Atom(value)]) for name, value in pairs]
     if word.position:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from phrasemill.chunks import Chunk
+from phrasemill.errors import placing_errors
 from phrasemill.formats.sources import read_batch
 from phrasemill.formats.sr19_deep import is_predicate
 from phrasemill.fstructure import Batch
@@ -13,11 +14,9 @@ from phrasemill.pictures.excerpt import Extent, excerpt
 from phrasemill.pictures.matrix import Matrix, matrix_of
 from phrasemill.pictures.orders import MEANINGS, Ordering, ordering_of
 from phrasemill.realiser.evaluate import written_tokens
-from phrasemill.realiser.lines import placed
 from phrasemill.realiser.model import Realiser
 from phrasemill.realiser.predicates.nodes import spoken
 from phrasemill.realiser.settings import Settings
-from phrasemill.realiser.wording import UnknownFormError
 from phrasemill.rejects import stop_at_first
 from phrasemill.words import Sentence, pack, unpack
 
@@ -63,10 +62,8 @@ def explain_sentences(
         stop_at_first(reject for reject in batch.rejects if reject.sentence == index)
         line, single = batch.lines[index], batch.select(np.array([index])).compacted()
         (sentence,) = unpack(single)
-        try:
+        with placing_errors(path, [line]):
             explained = explain_sentence(realiser, sentence, settings)
-        except UnknownFormError as error:
-            raise placed(error, path, line) from None
         reference = ""
         if sentence.written:
             reference = written_tokens(single)[0] if settings.tokens else _as_written(sentence)

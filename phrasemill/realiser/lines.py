@@ -4,12 +4,11 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import groupby
 
 from phrasemill.chunks import Chunk
-from phrasemill.errors import InputError
+from phrasemill.errors import placing_errors
 from phrasemill.formats.sources import read_batch
 from phrasemill.processes import process_map
 from phrasemill.realiser.model import Realiser
 from phrasemill.realiser.settings import Settings
-from phrasemill.realiser.wording import UnknownFormError
 from phrasemill.rejects import Output
 from phrasemill.threads import thread_map
 
@@ -21,7 +20,7 @@ def realise_chunk(
 ) -> Output:
     """A line a sentence. With `nbest`, a line `score<TAB>sentence` each, then a blank one."""
     batch = read_batch(chunk)
-    try:
+    with placing_errors(chunk.path, batch.lines):
         if nbest is None:
             lines = realiser.realise_batch(batch.fstructures, settings)
         else:
@@ -30,8 +29,6 @@ def realise_chunk(
                 "".join(f"{score:.3f}\t{text}\n" for text, score in found if text)
                 for found in lists
             ]
-    except UnknownFormError as error:
-        raise placed(error, chunk.path, batch.lines[error.sentence]) from None
     return Output("\n".join([*lines, ""]).encode(), len(lines), batch.rejects)
 
 
@@ -41,8 +38,3 @@ def on_all_cores(
     """For the command: threads where kernels do most of the work, and processes where not."""
     for has_kernels, run in groupby(chunks, lambda chunk: chunk.layout.format in _TABLES):
         yield from (thread_map if has_kernels and not is_nbest else process_map)(step, run)
-
-
-def placed(error: UnknownFormError, path: str, line: int) -> InputError:
-    cause, _, remedy = str(error).removesuffix(".").rpartition(". ")
-    return InputError(path, line or None, cause, remedy)

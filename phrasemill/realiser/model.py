@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from phrasemill.chunks import read_chunks
-from phrasemill.errors import PhrasemillError
+from phrasemill.errors import PhrasemillError, UnsayableError, placing_errors
 from phrasemill.files import StrPath, expand
 from phrasemill.formats.notation import read_fstructure
 from phrasemill.formats.sources import SUFFIXES, read_batch, sniff
@@ -97,7 +97,8 @@ class Realiser:
         def realise(chunk: Any) -> list[str]:
             batch = read_batch(chunk)
             stop_at_first(batch.rejects)
-            return self.realise_batch(batch.fstructures, chosen)
+            with placing_errors(chunk.path, batch.lines):
+                return self.realise_batch(batch.fstructures, chosen)
 
         for sentences in thread_map(realise, read_chunks(expand(inputs, SUFFIXES), sniff)):
             yield from sentences
@@ -137,7 +138,11 @@ class Realiser:
             copies = some.select(owners).fstructures
             order = np.concatenate([rows for orders in found for _, rows in orders])
             order += np.repeat(copies.starts[:-1] - starts[owners], np.diff(copies.starts))
-            texts = iter(self.wording.sentences(copies, order, settings))
+            try:
+                texts = iter(self.wording.sentences(copies, order, settings))
+            except UnsayableError as error:
+                error.sentence = start + int(owners[error.sentence])
+                raise
             for orders in found:
                 distinct: dict[str, float] = {}
                 for score, _ in orders:
@@ -154,7 +159,14 @@ class Realiser:
     def _complete(self, sentences: list[Sentence], settings: Settings) -> FStructures:
         if any(map(is_predicate, sentences)):
             sentences = self.predicates.complete(sentences)
-        return pack([self.completer.complete(s, settings) if s.deep else s for s in sentences])
+        completed: list[Sentence] = []
+        try:
+            for each in sentences:
+                completed.append(self.completer.complete(each, settings) if each.deep else each)
+        except UnsayableError as error:
+            error.sentence = len(completed)
+            raise
+        return pack(completed)
 
     def _realise(self, sentences: list[Sentence], settings: Settings) -> list[str]:
         return self._write(self._complete(sentences, settings), settings)

@@ -1,5 +1,6 @@
 """An f-structure on one line."""
 
+from phrasemill.features import parse_features
 from phrasemill.words import Sentence
 
 _SHOWN = ("Number", "Tense", "Mood", "Voice")
@@ -12,8 +13,8 @@ def outline(sentence: Sentence) -> str:
     """
     below: list[list[str]] = [[] for _ in range(len(sentence.words) + 1)]
     for row, word in reversed(list(enumerate(sentence.words))):
-        features = (feature.partition("=") for feature in word.features.split("|"))
-        values = [value.lower() for name, _, value in features if name in _SHOWN]
+        features = parse_features(word.features).items()
+        values = [value.lower() for name, value in features if name in _SHOWN]
         text = " ".join([f"'{word.pred}'", *values, *sorted(below[row])])
         below[word.head].append(f"{word.function} [{text}]" if word.head >= 0 else f"[{text}]")
     return "".join(below[-1])

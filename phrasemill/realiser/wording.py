@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from phrasemill.arrays import Ints, Longs
-from phrasemill.errors import PhrasemillError
+from phrasemill.errors import UnsayableError
 from phrasemill.fstructure import FStructures
 from phrasemill.model_folder import Parts, text_part
 from phrasemill.realiser.inflect.edits import apply_edit
@@ -22,15 +22,8 @@ from phrasemill.realiser.write.context import CASING, SPELLING, distinct_words, 
 from phrasemill.realiser.write.cues import SOUNDS, WIDTH, Cues, initial_sounds, mark_of, word_cues
 from phrasemill.realiser.write.rules import FUSE, SPACE, TOKENS, Rules
 
+_NAMING = ("NOUN", "PROPN", "SYM", "X")
 _CACHED_WORDS = 100_000  # About 60 MB when full.
-
-
-class UnknownFormError(PhrasemillError):
-    """Under `strict`, a form that would have been a guess. `sentence` counts within its batch."""
-
-    def __init__(self, message: str, sentence: int = 0) -> None:
-        super().__init__(message)
-        self.sentence = sentence
 
 
 class _Word(NamedTuple):
@@ -130,8 +123,10 @@ class _Writer:
         cues = word_cues(self._forms, form.text, lemma, cat, tag, features, sound)
         cues = cues._replace(word="") if fixed else cues
         codes = self._rules.encode_form(cues, mark_of(form.text))
-        # A typed number, and a capital that the input gives, stay as they are.
-        may_respell = not given and not (self._is_typed and any(map(str.isdigit, lemma)))
+        # A typed number, a letter that is a name, and a capital that is given, stay as they are.
+        is_letter = len(lemma) == 1 and lemma.isupper() and cat in _NAMING
+        is_number = self._is_typed and any(map(str.isdigit, lemma))
+        may_respell = not (given or is_letter or is_number)
         may_recase = not fixed and (cues.case == LOWER or case_of(given or lemma) == LOWER)
         return _Word(form.text, codes, form.is_guessed, (may_respell, may_recase, True, not fixed))
 
@@ -172,9 +167,9 @@ def _drop(pieces: list[str], place: int, gaps: list[int]) -> None:
     pieces[2 * place] = pieces[2 * place + (1 if is_first else -1)] = ""
 
 
-def _unknown(rows: FStructures, row: int, guess: str) -> UnknownFormError:
+def _unknown(rows: FStructures, row: int, guess: str) -> UnsayableError:
     lemma, features = rows.strings[rows.pred[row]], rows.strings[rows.features[row]]
-    return UnknownFormError(
+    return UnsayableError(
         f"the form of {lemma!r}{f' with {features}' if features else ''} is not known, and "
         f"{guess!r} would be a guess. Give its FORM, or add it to a lexicon.",
         int(np.searchsorted(rows.starts, row, "right")) - 1,

@@ -48,8 +48,8 @@ class _Tally(NamedTuple):
 
     @classmethod
     def of(cls, reading: Reading) -> "_Tally":
-        mentions = len(reading.occurrences)
-        return cls(mentions, mentions - len(reading.unlocked()), reading.matched)
+        mentions, names = len(reading.occurrences), {each.name.key for each in reading.occurrences}
+        return cls(mentions, mentions - len(reading.unlocked()), reading.matched | names)
 
     def add_to(self, work: Work) -> None:
         work.mentions += self.mentions

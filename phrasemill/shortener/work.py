@@ -34,7 +34,7 @@ class Work:
     shortened: int = 0
     hunks: list[Hunk] = field(default_factory=list)
     findings: list[Finding] = field(default_factory=list)
-    #: The entities of the listed parts that it mentions.
+    #: The keys of the names that it mentions, and the entities of those that are listed.
     matched: set[str] = field(default_factory=set)
 
     @property

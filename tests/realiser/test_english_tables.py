@@ -3,8 +3,8 @@
 import pytest
 from spelled import learn, write
 
+from phrasemill.errors import UnsayableError
 from phrasemill.formats.lexicon import parse_lexicon
-from phrasemill.realiser.wording import UnknownFormError
 from phrasemill.sounds import article
 
 PLURAL, PAST = "NOUN:Number=Plur", "VERB:Tense=Past|VerbForm=Fin"
@@ -152,7 +152,7 @@ def test_a_lexicon_overrides_the_model(typed):
     line = f"index::{PLURAL} blorf::{PAST} a::DET SQL color::{PLURAL}"
     assert typed(line) == "Indexes blorfed an SQL colors"
     assert typed(line, lexicon=lexicon, strict=True) == "Indices blarf a SQL colours"
-    with pytest.raises(UnknownFormError, match="'blorf'"):
+    with pytest.raises(UnsayableError, match="'blorf'"):
         typed(line, strict=True)
 
 

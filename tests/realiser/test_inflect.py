@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from spelled import learn, write
 
+from phrasemill.errors import UnsayableError
 from phrasemill.realiser.inflect.edits import apply_edit, derive_edit, split_edit
-from phrasemill.realiser.wording import UnknownFormError
 
 WORDS = st.text("abä*>% ", min_size=1, max_size=8)
 
@@ -129,7 +129,5 @@ def test_rare_macros_are_dropped_by_min_count():
 def test_strict_refuses_to_guess():
     wording = learn(PLURALS)
     assert write(wording, "?:cat:NOUN:Number=Plur 12::NUM", strict=True) == "cats 12"
-    with pytest.raises(
-        UnknownFormError, match=r"'wug' with Number=Plur .* 'wugs' would be a guess"
-    ):
+    with pytest.raises(UnsayableError, match=r"'wug' with Number=Plur .* 'wugs' would be a guess"):
         write(wording, "?:wug:NOUN:Number=Plur", strict=True)

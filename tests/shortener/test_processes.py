@@ -28,6 +28,6 @@ def test_workers_share_a_long_document_and_give_the_same_results(act, tmp_path, 
     act(alone)
     for module in processes, work:
         monkeypatch.setattr(module, "BATCH_SIZE", 400)
-    monkeypatch.setattr(processes, "thread_count", lambda: 2)
+    monkeypatch.setattr("phrasemill.processes.thread_count", lambda: 2)
     assert list(processes.process_files(paths, None, act)) == alone
     assert len(alone[0].hunks + alone[0].findings) == 40

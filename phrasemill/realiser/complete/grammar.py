@@ -4,12 +4,11 @@ import tomllib
 from collections.abc import Collection
 from dataclasses import dataclass, field
 from functools import cache, lru_cache
-from pathlib import Path
 from typing import Any
 
-from phrasemill.errors import PhrasemillError
-
-TABLES = Path(__file__).parents[2] / "tables"
+from phrasemill.errors import UnsayableError
+from phrasemill.features import join_features, parse_features
+from phrasemill.sounds import TABLES
 
 # The features of each verb form, unless the treebank writes others.
 VERB_FORMS = {
@@ -100,9 +99,9 @@ class Grammar:
         self.possessing.update(self.possessives.values())
 
 
-def lacking(what: str) -> PhrasemillError:
+def lacking(what: str) -> UnsayableError:
     """Saying less than the user said is never an option."""
-    return PhrasemillError(
+    return UnsayableError(
         f"this model has no way to say {what}, which its treebank never showed. "
         "Give the word itself, or train with --tables."
     )
@@ -114,16 +113,6 @@ def read_table(language: str) -> dict[str, Any]:
     table = tomllib.loads((TABLES / language / "grammar.toml").read_text("utf-8"))
     ranks = table.get("adjectives", {})
     return table | {"adjectives": {word: int(rank) for rank in ranks for word in ranks[rank]}}
-
-
-@lru_cache(maxsize=1 << 14)
-def parse_features(features: str) -> dict[str, str]:
-    """The result is shared: never change it."""
-    return dict(pair.partition("=")[::2] for pair in features.split("|") if pair)
-
-
-def join_features(features: dict[str, str]) -> str:
-    return "|".join(sorted(f"{name}={value}" for name, value in features.items()))
 
 
 class Analyses:

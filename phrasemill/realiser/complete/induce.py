@@ -5,9 +5,10 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from typing import Any
 
+from phrasemill.features import join_features, parse_features
 from phrasemill.formats.written_tree import WrittenTree, clause_type, verb_form
 from phrasemill.realiser.complete.agreement import VALUES
-from phrasemill.realiser.complete.grammar import HYPHEN, VERB_FORMS, join_features, parse_features
+from phrasemill.realiser.complete.grammar import HYPHEN, VERB_FORMS
 from phrasemill.words import Word
 
 _UNUSUAL = ("Typo=", "Abbr=", "Style=", "Foreign=", "ExtPos=")

@@ -1,7 +1,7 @@
 """A sentence as a tree of phrases, which the complete stage reshapes in place."""
 
+from phrasemill.features import parse_features
 from phrasemill.formats.functions import function_of
-from phrasemill.realiser.complete.grammar import parse_features
 from phrasemill.words import Sentence, Word
 
 Agreement = tuple[str, str, str]  # PERS, NUM and GEND; the last may be "".

@@ -2,7 +2,8 @@
 
 from typing import NamedTuple
 
-from phrasemill.realiser.predicates.nodes import Node, format_features
+from phrasemill.features import join_features
+from phrasemill.realiser.predicates.nodes import Node
 from phrasemill.realiser.predicates.surroundings import (
     NOBODY,
     REACH,
@@ -63,7 +64,7 @@ def mark_cues(gap: Gap, opening: dict[Node, str], unclosed: str) -> list[str]:
         f"pair head {pair} {head.cat} {head.relation}",
         f"pair cats {pair} {before.cat} {after.cat}",
         f"head {head.lemma.lower()} {kind}",
-        f"given {format_features(outer.given)} {kind}",
+        f"given {join_features(outer.given)} {kind}",
         f"first {at == 1} {kind} {head.relation}",
         f"conjuncts {min(conjuncts_of(head), 3)} {pair} {right.cat}",
         f"left {left.lemma.lower()}",

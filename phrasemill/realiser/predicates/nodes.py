@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
+from phrasemill.features import join_features, parse_features
 from phrasemill.formats.functions import function_of
 from phrasemill.fstructure import FIRST, LAST
 from phrasemill.words import Sentence, Word
@@ -73,17 +74,9 @@ def spoken(sentence: Sentence) -> tuple[Sentence, list[int]]:
     return Sentence([words[row] for row in rows]), rows
 
 
-def parse_features(text: str) -> dict[str, str]:
-    return dict(pair.partition("=")[::2] for pair in text.split("|") if pair)
-
-
-def format_features(features: dict[str, str]) -> str:
-    return "|".join(sorted(f"{name}={value}" for name, value in features.items()))
-
-
 def grow(words: list[Word], places: Sequence[int], truths: Sequence[Truth] = ()) -> Node:
     """The root of a sentence whose words come in the order of these places."""
-    nodes = [Node(w.pred, w.cat, w.relation, parse_features(w.features)) for w in words]
+    nodes = [Node(w.pred, w.cat, w.relation, dict(parse_features(w.features))) for w in words]
     for row in sorted(range(len(words)), key=places.__getitem__):
         node, word = nodes[row], words[row]
         node.truth = truths[row] if truths else UNKNOWN
@@ -126,6 +119,6 @@ def to_sentence(root: Node) -> Sentence:
     for node, row in rows.items():
         head = -1 if node.head is None else rows[node.head]
         position = 0 if head < 0 else row - head + (FIRST if row < head else LAST)
-        texts = (node.relation, node.cat, node.tag, format_features(node.features), "")
+        texts = (node.relation, node.cat, node.tag, join_features(node.features), "")
         words.append(Word(node.lemma, function_of(node.relation), *texts, head, 0, position))
     return Sentence(words)

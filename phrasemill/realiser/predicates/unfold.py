@@ -9,16 +9,10 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import Protocol
 
+from phrasemill.features import join_features, parse_features
 from phrasemill.formats.notation import CATEGORIES
 from phrasemill.realiser.predicates.gap_cues import Gap, mark_cues, place_cues
-from phrasemill.realiser.predicates.nodes import (
-    Node,
-    Truth,
-    format_features,
-    in_order,
-    levels,
-    parse_features,
-)
+from phrasemill.realiser.predicates.nodes import Node, Truth, in_order, levels
 from phrasemill.realiser.predicates.surroundings import NOBODY
 from phrasemill.realiser.predicates.word_cues import (
     added_cues,
@@ -124,7 +118,7 @@ def _give_forms(level: list[Node], judge: Judge) -> None:
         )
         for node, label in zip(nodes, labels, strict=True):
             node.tag, _, features = label.partition("\t")
-            node.features = parse_features(features) if label else dict(node.given)
+            node.features = dict(parse_features(features) if label else node.given)
             node.features |= {name: node.given[name] for name in _AGREEMENT if name in node.given}
     for name in _AGREEMENT:
         nodes = [node for node in level if node.features.get(name) == _AGREES]
@@ -137,9 +131,9 @@ def _give_forms(level: list[Node], judge: Judge) -> None:
 
 
 def _form(node: Node) -> str:
-    features = parse_features(node.truth.word.features)
+    features = dict(parse_features(node.truth.word.features))
     features |= {name: _AGREES for name in _AGREEMENT if name in features}
-    return f"{node.truth.word.tag}\t{format_features(features)}"
+    return f"{node.truth.word.tag}\t{join_features(features)}"
 
 
 def _gaps(root: Node) -> Iterator[Gap]:

@@ -1,6 +1,7 @@
 """The cues for a word's relation and function words, its form, and its agreement."""
 
-from phrasemill.realiser.predicates.nodes import Node, format_features
+from phrasemill.features import join_features
+from phrasemill.realiser.predicates.nodes import Node
 from phrasemill.realiser.predicates.surroundings import (
     NOBODY,
     REACH,
@@ -24,7 +25,7 @@ def word_cues(node: Node) -> list[str]:
 
 
 def _own(node: Node, role: str, setting: str) -> list[str]:
-    lemma, given = node.lemma.lower(), format_features(node.given)
+    lemma, given = node.lemma.lower(), join_features(node.given)
     return [
         f"role {role}",
         f"setting {setting}",
@@ -63,7 +64,7 @@ def _above(node: Node, role: str, setting: str) -> list[str]:
         f"governor ending {governor[-3:]} {setting}",
         f"governor short ending {governor[-2:]} {setting} {follows}",
         f"both {governor} {lemma}",
-        f"head given {format_features(head.given)} {setting}",
+        f"head given {join_features(head.given)} {setting}",
         f"head role {kind_of(head)} {head.is_left} {role}",
         f"head shape {shape_of(head)} {shape} {role}",
         f"head marker {marker} {setting}",
@@ -113,7 +114,7 @@ def added_cues(node: Node, step: str) -> list[str]:
     words = f"{step} {node.added[step]}"
     return [
         f"added {words} {kind_of(node)} {node.is_left}",
-        f"added given {words} {format_features(node.given)}",
+        f"added given {words} {join_features(node.given)}",
     ]
 
 
@@ -121,7 +122,7 @@ def form_cues(node: Node) -> list[str]:
     """Once every word is in place, and its head has its form."""
     head, after = node.head or NOBODY, neighbours(node)[1]
     lemma, governor, role = node.lemma.lower(), head.lemma.lower(), f"{node.relation} {node.cat}"
-    given, head_given = format_features(node.given), format_features(head.given)
+    given, head_given = join_features(node.given), join_features(head.given)
     form = f"{head.tag} {[head.features.get(name) for name in ('VerbForm', 'Tense', 'Mood')]}"
     number, helpers = head.features.get("Number"), node.added.get("auxiliaries")
     markers = lemmas_of(node.dependents(), "mark", "case")
@@ -188,7 +189,7 @@ def agreement_cues(node: Node, name: str) -> list[str]:
     return [
         f"role {role}",
         f"lemma {node.lemma.lower()}",
-        f"given {format_features(node.given)} {role}",
+        f"given {join_features(node.given)} {role}",
         f"head {value(head)}",
         f"head role {value(head)} {role}",
         f"head cat {value(head)} {head.cat} {node.relation}",
