@@ -1,8 +1,12 @@
 """Every benchmark but `scaling`, which takes much longer: `python -m benchmarks DATA`."""
 
-from benchmarks import ngrams, realising, rebuilding, rules, shortener_training, shortening, typed
+from importlib import import_module
+
 from benchmarks.harness import main
 
-main(
-    *(t.run for t in (realising, typed, ngrams, rules, shortener_training, shortening, rebuilding))
+TOPICS = (
+    *("realising", "converting", "typed", "ngrams", "rules"),
+    *("shortener_training", "shortening", "rebuilding"),
 )
+
+main(*(import_module(f"benchmarks.{topic}").run for topic in TOPICS))

@@ -68,8 +68,8 @@ def main(*topics: Callable[[Bench], None]) -> None:
     parser.add_argument("--sizes", nargs="+", choices=SIZES, default=SIZES)
     parser.add_argument("--no-peers", action="store_true")
     options = parser.parse_args()
-    print("| Job | Through | Input | Seconds | CPU seconds | Peak MB | Against the peer |")
-    print("|---|---|---|--:|--:|--:|--:|")
     for topic in topics:
+        print("\n| Job | Through | Input | Seconds | CPU seconds | Peak MB | Against the peer |")
+        print("|---|---|---|--:|--:|--:|--:|")
         with tempfile.TemporaryDirectory() as scratch:
             topic(Bench(options.data, Path(scratch), tuple(options.sizes), not options.no_peers))

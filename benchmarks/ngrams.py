@@ -70,10 +70,10 @@ def _time_commands(bench: Bench, size: str, peers: bool) -> None:
         )
         bench.row("score", "KenLM module, whole script", label, scoring)
     ours = time_phrasemill("train", "ngrams", train, "-o", model)
-    bench.row("train ngrams", "command line, on Beam", label, ours, training)
+    bench.row("train ngrams", "Beam", label, ours, training)
     ours = time_phrasemill("train", "ngrams", train, "-o", bench.scratch / "ours.arpa")
-    bench.row("train ngrams to ARPA", "command line, on Beam", label, ours)
-    bench.row("score", "command line", label, time_phrasemill("score", test, "-m", model), scoring)
+    bench.row("train ngrams to ARPA", "Beam", label, ours)
+    bench.row("score", "command", label, time_phrasemill("score", test, "-m", model), scoring)
     ours = time_phrasemill("score", test, "-m", model, "--runner", "direct")
     bench.row("score", "Beam", label, ours, scoring)
 

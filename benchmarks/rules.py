@@ -11,6 +11,8 @@ from benchmarks import nltk_tagger
 from benchmarks.harness import Bench, Timing, main, time_call, time_command, time_phrasemill
 from benchmarks.nltk_tagger import read_tagged
 
+SOURCES = {"tiny": "20 sentences", "usual": "EWT", "tenfold": "EWT, varied ten times"}
+
 
 def write_tenfold(path: Path, source: Path) -> Path:
     """Ten versions of a treebank, so that there is more to learn and little to merge.
@@ -39,8 +41,8 @@ def run_nltk(bench: Bench, train: Path, dev: Path) -> tuple[Timing, Timing]:
     whole = time_command(sys.executable, nltk_tagger.__file__, train, dev, result)
     rules, accuracy, seconds = json.loads(result.read_text())
     training = Timing(whole.seconds - seconds, whole.cpu_seconds - seconds, whole.megabytes)
-    bench.row(f"train rules ({rules:,} rules, {accuracy:.2f}%)", "NLTK", "usual", training)
-    bench.row("tag dev", "NLTK", "usual", tagging := Timing(seconds, seconds))
+    bench.row(f"train rules ({rules:,} rules, {accuracy:.2f}%)", "NLTK", "EWT", training)
+    bench.row("tag dev", "NLTK", "EWT", tagging := Timing(seconds, seconds))
     return training, tagging
 
 
@@ -62,21 +64,22 @@ def run(bench: Bench) -> None:
         source = tiny if size == "tiny" else train
         if size == "tenfold":
             source = write_tenfold(bench.scratch / "tenfold.conllu", train)
+        name = SOURCES[size]
         peers = run_nltk(bench, train, dev) if bench.peers and size == "usual" else (None, None)
         for through, options, peer in ("4 shards", ["--shards", "4"], None), ("Beam", [], peers[0]):
             timing = time_phrasemill(*learn, source, *options)
             tagger = Tagger(ModelFolder(model))
             scores = tagger.evaluate([dev])
             job = "train rules ({rules:,} rules, {accuracy:.2f}%)".format(**scores)
-            bench.row(job, through, size, timing, peer)
+            bench.row(job, through, name, timing, peer)
         if size == "usual":
             timing = time_call(partial(tagger.tag_many, forms), 10)
-            bench.row("tag dev", "API", size, timing, peers[1])
-            bench.row("tag a sentence", "API", size, time_call(partial(tagger.tag, forms[1]), 1000))
-        for through, options in ("command line", []), ("Beam", ["--runner", "direct"]):
-            bench.row("tag", through, size, time_phrasemill("tag", source, "-m", model, *options))
+            bench.row("tag dev", "API", name, timing, peers[1])
+            bench.row("tag a sentence", "API", name, time_call(partial(tagger.tag, forms[1]), 1000))
+        for through, options in ("command", []), ("Beam", ["--runner", "direct"]):
+            bench.row("tag", through, name, time_phrasemill("tag", source, "-m", model, *options))
         timing = time_call(partial(tagger.evaluate, [source]))
-        bench.row("evaluate rules", "API", size, timing)
+        bench.row("evaluate rules", "API", name, timing)
 
 
 if __name__ == "__main__":

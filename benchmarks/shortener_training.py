@@ -30,6 +30,8 @@ def run(bench: Bench) -> None:
         bench.row("shortener's features and rules", "API", amount, timing)
         timing = time_phrasemill("train", "shortener", path, "-o", output)
         bench.row("train shortener", "Beam", f"{steps:,} steps", timing)
+        timing = time_phrasemill("evaluate", path, "-m", output)
+        bench.row("evaluate shortener", "command", f"{steps:,} steps", timing)
     if "usual" in bench.sizes:
         arguments = folder / "gum-train.jsonl", "--protocol", "paper", "-o", output
         timing = time_phrasemill("train", "shortener", *arguments)

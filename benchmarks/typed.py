@@ -84,6 +84,10 @@ def run(bench: Bench) -> None:
         bench.row("realise typed", "command", name, time_phrasemill("realise", source))
         timing = time_phrasemill("realise", source, "--runner", "direct")
         bench.row("realise typed", "Beam", name, timing)
+    waiting = (_fstructure(*choice) for choice in choices)
+    realiser.nbest(_fstructure(*choices[0]), 5)
+    timing = time_call(lambda: realiser.nbest(next(waiting), 5), len(choices))
+    bench.row("the 5 best of one typed sentence", "API", f"{len(choices)} in turn", timing)
 
 
 if __name__ == "__main__":

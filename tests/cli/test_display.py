@@ -50,7 +50,7 @@ def test_a_slow_job_has_a_bar_unless_its_results_go_to_the_screen(tmp_path):
     assert "Realising" not in shown
 
 
-def test_compiling_is_announced_once_and_other_libraries_are_not_heard(tmp_path):
+def test_only_our_compiling_is_announced_once_and_other_libraries_are_not_heard(tmp_path):
     (tmp_path / "program.py").write_text(
         "import logging, warnings\n"
         "from phrasemill.cli.display import display\n"
@@ -58,10 +58,11 @@ def test_compiling_is_announced_once_and_other_libraries_are_not_heard(tmp_path)
         "@kernel\n"
         "def twice(n): return 2 * n\n"
         "with display():\n"
-        "    logging.warning('noise'); warnings.warn('noise'); twice(1); twice(1.5)\n"
+        "    logging.warning('noise'); warnings.warn('noise'); twice(True); print('Ours:')\n"
+        "    twice.py_func.__module__ = 'phrasemill.kernels'; twice(1); twice(1.5)\n"
     )
     program = f"import sys; sys.path.append({str(tmp_path)!r}); import program"
-    assert on_terminal(program) == "Compiling for this machine; later runs skip this.\r\n"
+    assert on_terminal(program) == "Ours:\r\nCompiling for this machine; later runs skip this.\r\n"
     assert on_terminal(program) == ""
 
 

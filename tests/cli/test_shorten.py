@@ -190,3 +190,11 @@ def test_an_empty_document_is_mirrored_too(run):
     Path("stubs/empty.md").touch()
     run("stubs", "-o", "mirror")
     assert Path("mirror/empty.md").read_bytes() == b""
+
+
+def test_a_misspelt_pin_is_pointed_out(run, caplog):
+    write("a.md", FULL)
+    assert run("a.md", "--pin", "Rear Access Panel") == FULL
+    assert not caplog.text
+    assert run("a.md", "--pin", "rear acess panel") == SHORT
+    assert 'pinned "rear acess panel". Is it "rear access panel"?' in caplog.text

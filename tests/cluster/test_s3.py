@@ -1,5 +1,6 @@
 """Inputs, outputs, models and the work folder on a real S3 server."""
 
+import os
 from itertools import count
 
 import pytest
@@ -104,3 +105,19 @@ def test_stream_between_remote_folders(s3, s3_server, tmp_path):
         assert list(drains) == [1, 0]
     assert read_file(f"{folder}/out/good.conllu.txt").decode().splitlines() == sentences(conllu)
     assert read_file(f"{folder}/out/bad.conllu.error").startswith(f"{folder}/in/bad".encode())
+
+
+def test_cached_models_go_when_long_unopened(s3, tmp_path):
+    job, folder = s3
+    cache, copies = tmp_path / "cache" / "phrasemill" / "models", {}
+    for name in ("unused", "used", "new"):
+        manifest = job.save_model(f"{folder}/{name}", Manifest("test"), {"part": name.encode()}, [])
+        copies[name] = cache / manifest.fingerprint
+    still_open = open_folder(f"{folder}/unused")
+    open_folder(f"{folder}/used")
+    for name in ("unused", "used"):
+        os.utime(copies[name], (0, 0))
+    open_folder(f"{folder}/used")
+    open_folder(f"{folder}/new")
+    assert set(cache.iterdir()) == {copies["used"], copies["new"]}
+    assert still_open.parts == {"part": b"unused"}

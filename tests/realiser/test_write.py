@@ -137,3 +137,12 @@ def test_a_possessive_follows_whoever_speaks_in_the_sentence():
     ]
     line = "vous::PRON:Number=Plur|Person=2 !avez son::DET lac"
     assert write(learn(lines), line) == "vous avez votre lac"
+
+
+def test_a_letter_that_is_a_name_is_not_respelled():
+    english = learn(
+        [f"a::DET {noun}::NOUN" for noun in CONSONANTS * 2]
+        + [f"an:a:DET {noun}::NOUN" for noun in VOWELS * 2]
+    )
+    assert write(english, "a::DET ours::NOUN") == "an ours"
+    assert write(english, "A::NOUN ours::NOUN") == "A ours"

@@ -326,3 +326,8 @@ def test_a_folder_of_other_things_is_not_made_a_store(tmp_path):
         with pytest.raises(ModelError, match="no store"):
             run(*command, site.data)
     assert [path.name for path in site.data.iterdir()] == ["a.txt"]
+
+
+def test_a_column_without_a_parts_list_is_refused(tmp_path):
+    command = "rebuild", "shortener", tmp_path, "--dev", "dev.md", "--store", tmp_path / "store"
+    assert "need --parts" in run(*command, "--column", "Name", status=2).output

@@ -3,6 +3,7 @@
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from nltk.tag import brill
 
 from phrasemill import tbl
 from phrasemill.errors import InputError, PhrasemillError
@@ -102,7 +103,6 @@ def test_combinations_come_shortest_first_and_are_limited():
 
 
 def test_the_preset_is_nltks():
-    brill = pytest.importorskip("nltk.tag.brill")
     names = {"Word": "form", "Pos": "class"}
     theirs = {
         frozenset(

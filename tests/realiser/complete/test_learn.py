@@ -1,5 +1,6 @@
 """Models with no tables: all that they know comes from a small treebank."""
 
+import json
 from pathlib import Path
 
 import pytest
@@ -58,3 +59,11 @@ def test_a_treebank_comes_back_through_the_notation(cli, folder, tmp_path):
     for model, share in ((folder, 0.7), (None, 0.85)):
         found = list(phrasemill.load(model).realise_files(tmp_path / "deep.jsonl"))
         assert sum(a == b for a, b in zip(found, texts, strict=True)) >= share * len(texts)
+
+
+@pytest.mark.parametrize("options", [(), ("--nbest", 2)])
+def test_a_refusal_names_the_line(cli, folder, tmp_path, options):
+    lines = map(expand, ["work pres S(pump the)", "work pres PROG S(pump the)"])
+    (tmp_path / "in.jsonl").write_text("\n".join(map(json.dumps, lines)))
+    done = cli("realise", tmp_path / "in.jsonl", "-m", folder, *options, status=1)
+    assert "in.jsonl:2: this model has no way to say PROG" in done.stderr
