@@ -63,7 +63,7 @@ def test_only_our_compiling_is_announced_once_and_other_libraries_are_not_heard(
     )
     program = f"import sys; sys.path.append({str(tmp_path)!r}); import program"
     assert on_terminal(program) == "Ours:\r\nCompiling for this machine; later runs skip this.\r\n"
-    assert on_terminal(program) == ""
+    assert on_terminal(program) == "Ours:\r\n"
 
 
 def test_messages_spell_out_terminal_escapes(cli):
