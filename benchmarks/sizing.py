@@ -34,7 +34,7 @@ def _size(folder: str) -> int:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="the folder of public corpora")
-    parser.add_argument("--tokens", type=int, nargs="+", default=[20_000, 1_000_000, 2_000_000])
+    parser.add_argument("--tokens", type=int, nargs="+", default=[2_000_000, 6_000_000])
     options = parser.parse_args()
     print("| Recipe | Tokens | Worker CPU seconds | Work folder MB | Shuffled MB | Model MB |")
     print("|---|--:|--:|--:|--:|--:|")
