@@ -1,4 +1,4 @@
-"""Every benchmark but `scaling`, which takes much longer: `python -m benchmarks DATA`."""
+"""Every benchmark but those of clusters, which take longer: `python -m benchmarks DATA`."""
 
 from importlib import import_module
 

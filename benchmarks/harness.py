@@ -58,7 +58,8 @@ class Bench:
         """Print one line of a Markdown table. With a peer's timing, add how much faster we are."""
         memory = f"{timing.megabytes:.0f}" if timing.megabytes else ""
         ratio = f"{peer.seconds / timing.seconds:.1f}x" if peer else ""
-        times = f"{timing.seconds:.3g} | {timing.cpu_seconds:.3g}"
+        spent = timing.seconds, timing.cpu_seconds
+        times = " | ".join(f"{time:.0f}" if time >= 100 else f"{time:.3g}" for time in spent)
         print(f"| {job} | {through} | {size} | {times} | {memory} | {ratio} |", flush=True)
 
 

@@ -71,6 +71,9 @@ def start_engine(runner: str, beam_arguments: Sequence[str], folder: str) -> Ite
     decided = ["--runner=PortableRunner"]
     with ExitStack() as stack:
         scratch = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="phrasemill-")))
+        # Beam leaves a temporary folder behind for each portable pipeline.
+        stack.callback(setattr, tempfile, "tempdir", tempfile.tempdir)
+        tempfile.tempdir = str(scratch)
         artifacts = str(scratch / "artifacts")
         if options.get("environment_type", "" if on_cluster else "LOOPBACK") == "LOOPBACK":
             address = stack.enter_context(worker_pool())

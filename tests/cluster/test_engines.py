@@ -47,11 +47,14 @@ def rules_in_passes(job, corpus, folder):
 
 
 @pytest.fixture(scope="class", params=["flink", "spark"])
-def engine(request):
-    before = psutil.Process().children()
-    with Job(request.param, ["--parallelism=2"]) as job:
-        yield job
+def engine(request, tmp_path_factory):
+    before, scratch = psutil.Process().children(), tmp_path_factory.mktemp("scratch")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("tempfile.tempdir", str(scratch))
+        with Job(request.param, ["--parallelism=2"]) as job:
+            yield job
     assert psutil.Process().children() == before
+    assert list(scratch.iterdir()) == []
 
 
 class TestEachEngine:
