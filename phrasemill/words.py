@@ -4,15 +4,16 @@ from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import accumulate, pairwise
-from typing import Any, NamedTuple
+from operator import attrgetter
+from typing import Any
 
 import numpy as np
+from msgspec import Struct
 
 from phrasemill.fstructure import TEXT_COLUMNS, Batch, FStructures, References
 
 
-@dataclass(slots=True)
-class Word:
+class Word(Struct, gc=False):
     """A row of `FStructures`, which explains the fields. Heads count within the sentence."""
 
     pred: str
@@ -27,7 +28,7 @@ class Word:
     position: int = 0
 
 
-class Written(NamedTuple):
+class Written(Struct, gc=False):
     """A row of `References`."""
 
     form: str
@@ -76,8 +77,11 @@ def pack_references(sentences: Sequence[Sentence]) -> References | None:
     if any(sentence.words and sentence.written is None for sentence in sentences):
         return None
     code = _Codes({"": 0})
-    rows = [(code[w.form], code[w.token], *w[2:]) for s in sentences for w in s.written or ()]
-    return References(list(code), *np.array(rows, np.int32).reshape(-1, 5).T.copy())
+    rows = [row for sentence in sentences for row in sentence.written or ()]
+    form, token, *numbers = (map(attrgetter(name), rows) for name in Written.__struct_fields__)
+    columns = map(code.__getitem__, form), map(code.__getitem__, token), *numbers
+    arrays = [np.fromiter(column, np.int32, len(rows)) for column in columns]
+    return References(list(code), *arrays)
 
 
 def columns_of(fstructures: FStructures) -> list[list[Any]]:

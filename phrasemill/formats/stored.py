@@ -28,6 +28,7 @@ from phrasemill.words import (
 )
 
 _COLUMNS = TEXT_COLUMNS + NUMBER_COLUMNS
+_WRITTEN = Written.__struct_fields__
 _SHARED = ("value", "head", "function")
 # One marker for every file, so that workers' blocks can be joined and equal runs give equal bytes.
 _SYNC_MARKER = bytes.fromhex("9be1c0a7d4f3528ee96ab80f17cd43b5")
@@ -39,10 +40,10 @@ _BROKEN = re.compile("[\0\n\r\ud800-\udfff]")
 _Number = Annotated[int, msgspec.Meta(gt=-(1 << 30), lt=1 << 30)]
 _TYPES: dict[str, Any] = {
     name: list[str] if name in (*TEXT_COLUMNS, "token") else list[_Number]
-    for name in (*_COLUMNS, *Written._fields)
+    for name in (*_COLUMNS, *_WRITTEN)
 }
 _Link: Any = msgspec.defstruct("Link", list(zip(_SHARED, (int, int, str), strict=True)))
-_Reference: Any = msgspec.defstruct("Reference", [(n, _TYPES[n]) for n in Written._fields])
+_Reference: Any = msgspec.defstruct("Reference", [(n, _TYPES[n]) for n in _WRITTEN])
 _FStructure: Any = msgspec.defstruct(
     "FStructure", [*((n, _TYPES[n]) for n in _COLUMNS), ("shared", list[_Link]), ("deep", bool)]
 )
@@ -57,9 +58,7 @@ def to_records(batch: Batch) -> Iterator[dict[str, Any]]:
     batch = batch.take_rows(canonical_rows(batch.fstructures))
     rows, references = batch.fstructures, batch.references
     own = dict(zip(_COLUMNS, columns_of(rows), strict=True))
-    written = dict(
-        zip(Written._fields, written_columns(references) if references else (), strict=False)
-    )
+    written = dict(zip(_WRITTEN, written_columns(references) if references else (), strict=False))
     links = shared_links(rows)
     for number, (start, end) in enumerate(pairwise(rows.starts.tolist())):
         fstructure: dict[str, Any] = {name: column[start:end] for name, column in own.items()}

@@ -1,8 +1,10 @@
 """A predicate-argument structure as an ordered tree, which grows into a shallow f-structure."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from phrasemill.features import join_features, parse_features
 from phrasemill.formats.functions import function_of
