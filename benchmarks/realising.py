@@ -38,7 +38,7 @@ def run(bench: Bench) -> None:
     time_phrasemill("train", "realiser", demo, "-o", bench.scratch / "warm")  # Compiles.
     time_phrasemill("realise", demo, "-m", bench.scratch / "warm", "--nbest", 2)
     for recipe in ("ngram", "default"):
-        for name, source in (("85 sentences", demo), ("EWT", treebank)):
+        for name, source in (("the demo's", demo), ("EWT", treebank)):
             timing = time_phrasemill(
                 "train", "realiser", source, "--recipe", recipe, "-o", bench.scratch / recipe
             )

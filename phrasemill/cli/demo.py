@@ -14,7 +14,7 @@ _FILES = Path(phrasemill.__file__).parent / "demo"
 
 @click.command("demo", cls=PipelineCommand)
 def command() -> None:
-    """Train a small realiser through Beam, then try it and the bundled English models."""
+    """Train a small realiser, then try it and the bundled models."""
     from phrasemill.chunks import read_chunks
     from phrasemill.formats.sources import read_batch, sniff
     from phrasemill.pipelines.train_realiser import train_realiser

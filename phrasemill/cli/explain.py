@@ -50,7 +50,7 @@ _FOR_SENTENCES, _FOR_NAMES = names_of(settings_options), names_of(shortener_opti
 @settings_options
 @shortener_options
 def command(inputs: Sequence[str], output: str | None, **options: Any) -> None:
-    """Show why f-structures are realised, or a document's names shortened, as they are.
+    """Show why words are ordered, or names shortened, as they are.
 
     For f-structures it takes the options of `realise`, and for documents those of `shorten`.
     """

@@ -26,7 +26,7 @@ class _Kinds(LazyGroup):
 
 @click.group("rebuild", cls=_Kinds, names=KINDS, prefix="train_", subcommand_metavar="KIND ...")
 def command() -> None:
-    """Train if the inputs have changed, and promote the model if it is no worse."""
+    """Train if inputs changed, and promote the model if no worse."""
 
 
 def _a_number(context: click.Context, option: click.Parameter, value: float | None) -> float | None:

@@ -40,7 +40,7 @@ def command(
     format: str | None,
     **given: Any,
 ) -> None:
-    """Shorten repeated names in Markdown, text, DITA, S1000D or JSON Lines documents.
+    """Shorten names in Markdown, text, DITA, S1000D or JSON Lines.
 
     A DOCUMENT is a file, a folder, a glob, or - for standard input. It comes out in its own format.
     """

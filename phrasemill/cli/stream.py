@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 @click.option("--shorten", is_flag=True, help="Shorten documents. So do the options below.")
 @shortener_options
 def command(in_dir: str, output: str, settle: float, once: bool, **options: Any) -> None:
-    """Watch a folder, and realise or shorten each file that arrives, exactly once.
+    """Watch a folder, and realise or shorten each file exactly once.
 
     A bad file gets a result ending in .error. A newly promoted model is taken up as it runs.
     """

@@ -25,7 +25,7 @@ from phrasemill.ngram.settings import MAX_ORDER, SMOOTHINGS
     "--max-ngrams", type=click.IntRange(2), help="Raise --min-count until no more are left."
 )
 def command(**options: Any) -> None:
-    """Train a back-off language model on text with a sentence on each line."""
+    """Train a back-off language model on text, a sentence a line."""
     from phrasemill.pipelines.train_ngrams import train_ngrams
 
     with job() as started:

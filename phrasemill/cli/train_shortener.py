@@ -43,7 +43,7 @@ def _with_parts(context: click.Context, option: click.Parameter, value: str | No
 )
 @click.option("--credit", metavar="TEXT", multiple=True, help="Credit the data in the manifest.")
 def command(**options: Any) -> None:
-    """Learn how names are shortened, from finished manuals or from labelled JSON Lines."""
+    """Learn how names are shortened, from manuals or labelled data."""
     from phrasemill.pipelines.train_shortener import train_shortener
 
     with job() as started:

@@ -24,4 +24,4 @@ def test_english_with_the_bundled_model(cli, shared, tmp_path):
 def test_french_with_no_tables(cli, shared, job, tmp_path):
     source = shared / "data/ud-2.16/fr_sequoia-ud-train.conllu"
     train_realiser(job, [source], tmp_path / "model", recipe="ngram")
-    assert round_trip(cli, shared, tmp_path, "fr_sequoia", tmp_path / "model") >= 57
+    assert round_trip(cli, shared, tmp_path, "fr_sequoia", tmp_path / "model") >= 57.5
