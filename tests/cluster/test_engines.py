@@ -64,6 +64,14 @@ class TestEachEngine:
     def test_the_result_is_that_of_the_direct_runner(self, engine, job, work, corpus, tmp_path):
         assert work(engine, corpus, tmp_path / "engine") == work(job, corpus, tmp_path / "direct")
 
+    def test_a_job_server_that_is_already_running_is_used(self, engine, job, corpus, tmp_path):
+        reach = [a for a in engine.arguments if a.startswith(("--job_endpoint", "--flink_master"))]
+        options = [*reach, "--environment_type=LOOPBACK", f"--temp_location={tmp_path}"]
+        servers = psutil.Process().children()
+        with Job(engine.runner, options) as guest:
+            assert psutil.Process().children() == servers
+            assert converted(guest, corpus, tmp_path / "a") == converted(job, corpus, tmp_path)
+
     def test_nothing_listens_beyond_loopback_while_a_pipeline_runs(self, engine):
         def look(key):
             members = [psutil.Process(), *psutil.Process().children()]

@@ -108,7 +108,7 @@ def test_skipped_sentences_leave_lines_aligned(job, cli, tmp_path, flawed, demo_
     assert f"flawed.conllu:{CYCLE_LINE}: " in failed.stderr
     assert list(tmp_path.iterdir()) == [flawed]
 
-    assert "1 of 94" in cli("realize", flawed, "-m", model, "-o", output, "--skip-bad").stderr
+    assert "1 of 100" in cli("realize", flawed, "-m", model, "-o", output, "--skip-bad").stderr
     realiser = phrasemill.load(model)
     before, after = (
         realiser.realise_files(DEMO / name) for name in ("treebank.conllu", "unseen.conllu")
@@ -123,7 +123,7 @@ def test_skipped_sentences_leave_lines_aligned(job, cli, tmp_path, flawed, demo_
 
 def test_too_many_malformed_sentences_fail(job, tmp_path):
     (tmp_path / "bad.conllu").write_text(TREEBANK + CYCLE * 9, "utf-8")
-    with pytest.raises(PhrasemillError, match=r"9 of 94 .* over 5%"):
+    with pytest.raises(PhrasemillError, match=r"9 of 100 .* over 5%"):
         convert(
             job,
             [tmp_path / "bad.conllu"],
