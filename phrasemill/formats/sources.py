@@ -25,12 +25,13 @@ _SIGN_BYTES = 1 << 17
 # Every treebank is searched in vain for SR'19's signs, which is faster from a plain first byte.
 _SR19_MARK = rb"=(?:(?<=[\t|]lin=)|(?<=[\t|]original_id=))"
 _DEEP_LABEL = rb"\tA(?<=[0-9]\tA)(?:[1-6](?:INV)?|M)(?:\t[^\t\n]*){2}\s*(?:\n|\Z)"
+_CONVERTED = rb'\A\s*\{\s*"(?:fstructure|reference)"'
 _TREE_START = re.compile(rb"\n(?=\()")
 
 # The first format whose sign is found wins; a known suffix narrows the choice.
 FORMATS = {
     "avro": Format("stored:read_avro", (".avro",), rb"\AObj\x01", None),
-    "converted": Format("stored:read_jsonl", (".jsonl",), rb'\A\s*\{\s*"fstructure"', LINE_END),
+    "converted": Format("stored:read_jsonl", (".jsonl",), _CONVERTED, LINE_END),
     "json": Format("typed:read_json", _JSON, rb"\A\s*(?:\[|\{(?:.*[{\[,])?\s*\n)", None),
     "jsonl": Format("typed:read_lines", _JSON, rb"\A\s*\{", LINE_END),
     "xle": Format(

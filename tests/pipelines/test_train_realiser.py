@@ -154,3 +154,12 @@ def test_the_shards_of_a_pass_read_each_sentence_once_and_few_chunks_twice(chunk
         read = [(n, shard % parts) for shard, (own, parts) in enumerate(shares) for n in own]
         assert sorted(read) == [(n, p) for n in sorted(this.chunks) for p in range(shares[0][1])]
         assert max(len(own) for own, _ in shares) <= max(4 * shards, -(-chunks // shards))
+
+
+def test_converted_records_are_recognised_with_their_keys_in_any_order(job, tmp_path):
+    path, english = tmp_path / "records.jsonl", phrasemill.load()
+    convert(job, [DEMO / "unseen.conllu"], path)
+    expected = list(english.realise_files(path))
+    records = map(json.loads, path.read_text("utf-8").splitlines())
+    path.write_text("\n".join(json.dumps(dict(reversed(record.items()))) for record in records))
+    assert list(english.realise_files(path)) == expected
