@@ -13,6 +13,7 @@ from phrasemill.cli.display import end_progress, is_output_a_file, shown_if_slow
 if TYPE_CHECKING:
     from phrasemill.pipelines.job import Job
 
+NEED_PARTS = "--column and --alias-column need --parts."
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
 # The commands that have no stages of their own to show.

@@ -5,12 +5,11 @@ from typing import Any, NamedTuple
 
 import click
 
-from phrasemill.cli.options import together
+from phrasemill.cli.options import NEED_PARTS, together
 from phrasemill.files import is_remote
 from phrasemill.shortener.parts import Parts
 from phrasemill.shortener.settings import FILE_NAME, RESETS, Settings, find_settings, read_settings
 
-NEED_PARTS = "--column and --alias-column need --parts."
 _COLUMNS = ("column", "alias_column")
 
 shortener_options = together(

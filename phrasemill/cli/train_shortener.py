@@ -4,8 +4,7 @@ from typing import Any
 
 import click
 
-from phrasemill.cli.options import PipelineCommand, job, model_output_option
-from phrasemill.cli.shortener_options import NEED_PARTS
+from phrasemill.cli.options import NEED_PARTS, PipelineCommand, job, model_output_option
 
 _SYSTEMS = {"keep_all_": "Keep all", "": "Rules", "guarded_": "Rules and guard"}
 

@@ -10,7 +10,7 @@ import numpy as np
 from phrasemill import metrics
 from phrasemill.arrays import Longs
 from phrasemill.chunks import Chunk, read_chunks
-from phrasemill.errors import InputError, PhrasemillError, placing_errors
+from phrasemill.errors import InputError, PhrasemillError
 from phrasemill.files import StrPath, expand
 from phrasemill.formats.sources import SUFFIXES, read_batch, sniff
 from phrasemill.fstructure import Batch
@@ -98,10 +98,7 @@ def _compare_inputs(
         stop_at_first(batch.rejects)
         references += written_tokens(batch)
     for chunk in inputs:
-        batch = read_batch(chunk)
-        stop_at_first(batch.rejects)
-        with placing_errors(chunk.path, batch.lines):
-            outputs += realiser.realise_batch(batch.fstructures, _TOKENS)
+        outputs += realiser.realise_sound_chunk(chunk, _TOKENS)
     if len(outputs) != len(references):
         raise PhrasemillError(
             f"There are {len(outputs):,} inputs for the treebank's {len(references):,} sentences. "

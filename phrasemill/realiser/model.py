@@ -1,12 +1,12 @@
 """A trained realiser: complete, order, inflect, write."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from phrasemill.chunks import read_chunks
+from phrasemill.chunks import Chunk, read_chunks
 from phrasemill.errors import PhrasemillError, UnsayableError, placing_errors
 from phrasemill.files import StrPath, expand
 from phrasemill.formats.notation import read_fstructure
@@ -92,14 +92,7 @@ class Realiser:
 
     def realise_files(self, *inputs: StrPath, **settings: Any) -> Iterator[str]:
         """A sentence for each f-structure in files of any format, as they are read."""
-        chosen = Settings(**settings)
-
-        def realise(chunk: Any) -> list[str]:
-            batch = read_batch(chunk)
-            stop_at_first(batch.rejects)
-            with placing_errors(chunk.path, batch.lines):
-                return self.realise_batch(batch.fstructures, chosen)
-
+        realise = partial(self.realise_sound_chunk, settings=Settings(**settings))
         for sentences in thread_map(realise, read_chunks(expand(inputs, SUFFIXES), sniff)):
             yield from sentences
 
@@ -115,6 +108,13 @@ class Realiser:
         return summarise(each.statistics for each in compare_files(self, paths, hints, inputs))
 
     realize, realize_many = realise, realise_many
+
+    def realise_sound_chunk(self, chunk: Chunk, settings: Settings) -> list[str]:
+        """The first malformed or unsayable sentence is an error that names its line."""
+        batch = read_batch(chunk)
+        stop_at_first(batch.rejects)
+        with placing_errors(chunk.path, batch.lines):
+            return self.realise_batch(batch.fstructures, settings)
 
     def realise_batch(self, fstructures: FStructures, settings: Settings) -> list[str]:
         return self._write(self.completed(fstructures, settings), settings)
