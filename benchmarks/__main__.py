@@ -1,12 +1,17 @@
 """Every benchmark but those of clusters, which take longer: `python -m benchmarks DATA`."""
 
-from importlib import import_module
-
+from benchmarks import (
+    converting,
+    ngrams,
+    realising,
+    rebuilding,
+    rules,
+    shortener_training,
+    shortening,
+    typed,
+)
 from benchmarks.harness import main
 
-TOPICS = (
-    *("realising", "converting", "typed", "ngrams", "rules"),
-    *("shortener_training", "shortening", "rebuilding"),
-)
+TOPICS = realising, converting, typed, ngrams, rules, shortener_training, shortening, rebuilding
 
-main(*(import_module(f"benchmarks.{topic}").run for topic in TOPICS))
+main(*(topic.run for topic in TOPICS))

@@ -3,7 +3,7 @@
 from itertools import cycle, islice
 from pathlib import Path
 
-from benchmarks.harness import Bench, main, time_phrasemill
+from benchmarks.harness import ON_BEAM, WAYS, Bench, main, time_phrasemill
 from benchmarks.realising import time_parsing, write_inputs
 
 # A pattern, and how many of its files make an input of each size. They repeat where too few.
@@ -12,7 +12,6 @@ OTHER_FORMATS = {
     "XLE": ("xle/*", {"tiny": 1, "usual": 200, "tenfold": 2_000}),
     "SR'19": ("sr19/shallow/fr*-train*", {"usual": 2, "tenfold": 20}),
 }
-_BEAM = ("--runner", "direct")
 
 
 def run(bench: Bench) -> None:
@@ -21,7 +20,7 @@ def run(bench: Bench) -> None:
         peer = time_parsing(bench, source, size)
         for job, through, options in (
             ("CoNLL-U to Avro", "command", ("-o", avro)),
-            ("CoNLL-U to Avro", "Beam", ("-o", avro, *_BEAM)),
+            ("CoNLL-U to Avro", "Beam", ("-o", avro, *ON_BEAM)),
             ("CoNLL-U to JSON Lines", "command", ("-o", converted)),
             ("CoNLL-U with --deep", "command", ("-o", deep, "--deep")),
         ):
@@ -39,7 +38,7 @@ def _time_format(bench: Bench, name: str, paths: list[Path]) -> None:
     source, output = bench.scratch / f"joined{paths[0].suffix}", bench.scratch / "joined.avro"
     source.write_bytes(b"\n".join(path.read_bytes() for path in paths))
     size = f"{source.stat().st_size / 1e6:.2g} MB"
-    for through, options in ("command", ()), ("Beam", _BEAM):
+    for through, options in WAYS:
         timing = time_phrasemill("convert", source, "-o", output, *options)
         bench.row(f"convert {name} to Avro", through, size, timing)
     bench.row(f"realise {name}", "command", size, time_phrasemill("realise", source))

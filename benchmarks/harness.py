@@ -18,6 +18,8 @@ print(time.perf_counter() - start, used.ru_utime + used.ru_stime, used.ru_maxrss
 """
 
 SIZES = ("tiny", "usual", "tenfold")
+ON_BEAM = ("--runner", "direct")
+WAYS = (("command", ()), ("Beam", ON_BEAM))  # How a command may run, and the options for that.
 
 
 @dataclass(frozen=True)

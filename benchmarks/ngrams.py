@@ -6,7 +6,15 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.harness import Bench, Timing, main, time_call, time_command, time_phrasemill
+from benchmarks.harness import (
+    ON_BEAM,
+    Bench,
+    Timing,
+    main,
+    time_call,
+    time_command,
+    time_phrasemill,
+)
 from phrasemill.ngram.model import NgramModel
 
 TOKENS = {"tiny": 10_000, "usual": 1_000_000, "tenfold": 10_000_000}
@@ -74,7 +82,7 @@ def _time_commands(bench: Bench, size: str, peers: bool) -> None:
     ours = time_phrasemill("train", "ngrams", train, "-o", bench.scratch / "ours.arpa")
     bench.row("train ngrams to ARPA", "Beam", label, ours)
     bench.row("score", "command", label, time_phrasemill("score", test, "-m", model), scoring)
-    ours = time_phrasemill("score", test, "-m", model, "--runner", "direct")
+    ours = time_phrasemill("score", test, "-m", model, *ON_BEAM)
     bench.row("score", "Beam", label, ours, scoring)
 
 

@@ -6,12 +6,19 @@ from itertools import islice
 from pathlib import Path
 
 import phrasemill
-from benchmarks.harness import Bench, Timing, main, time_call, time_command, time_phrasemill
+from benchmarks.harness import (
+    WAYS,
+    Bench,
+    Timing,
+    main,
+    time_call,
+    time_command,
+    time_phrasemill,
+)
 from benchmarks.treebanks import varied_sentences
 
 SENTENCES = {"tiny": 10, "usual": 10_000, "tenfold": 100_000}
 _PARSE = "import conllu, sys\nfor _ in conllu.parse_incr(open(sys.argv[1], encoding='utf-8')): pass"
-_BEAM = ("--runner", "direct")
 
 
 def write_inputs(bench: Bench) -> Iterator[tuple[Path, str]]:
@@ -26,9 +33,8 @@ def write_inputs(bench: Bench) -> Iterator[tuple[Path, str]]:
 def time_parsing(bench: Bench, source: Path, size: str) -> Timing | None:
     if not bench.peers:
         return None
-    bench.row(
-        "parse only", "`conllu`", size, peer := time_command(sys.executable, "-c", _PARSE, source)
-    )
+    peer = time_command(sys.executable, "-c", _PARSE, source)
+    bench.row("parse only", "`conllu`", size, peer)
     return peer
 
 
@@ -51,12 +57,12 @@ def _time_input(bench: Bench, source: Path, size: str) -> None:
     peer, model = time_parsing(bench, source, size), bench.scratch / "default"
     timing = time_phrasemill("realise", source, "-m", bench.scratch / "ngram")
     bench.row("realise, ngram", "command", size, timing, peer)
-    for through, options in ("command", ()), ("Beam", _BEAM):
+    for through, options in WAYS:
         timing = time_phrasemill("realise", source, "-m", model, *options)
         bench.row("realise", through, size, timing, peer)
     timing = time_call(lambda: list(phrasemill.load(model).realise_files(source)))
     bench.row("realise", "API", size, timing, peer)
-    for through, options in ("command", ()), ("Beam", _BEAM):
+    for through, options in WAYS:
         timing = time_phrasemill("realise", source, "-m", model, "--nbest", 5, *options)
         bench.row("realise --nbest 5", through, size, timing)
     bench.row("evaluate", "command", size, time_phrasemill("evaluate", source, "-m", model))

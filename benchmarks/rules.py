@@ -8,7 +8,15 @@ from functools import partial
 from pathlib import Path
 
 from benchmarks import nltk_tagger
-from benchmarks.harness import Bench, Timing, main, time_call, time_command, time_phrasemill
+from benchmarks.harness import (
+    WAYS,
+    Bench,
+    Timing,
+    main,
+    time_call,
+    time_command,
+    time_phrasemill,
+)
 from benchmarks.nltk_tagger import read_tagged
 
 SOURCES = {"tiny": "20 sentences", "usual": "EWT", "tenfold": "EWT, varied ten times"}
@@ -76,8 +84,8 @@ def run(bench: Bench) -> None:
             timing = time_call(partial(tagger.tag_many, forms), 10)
             bench.row("tag dev", "API", name, timing, peers[1])
             bench.row("tag a sentence", "API", name, time_call(partial(tagger.tag, forms[1]), 1000))
-        for through, options in ("command", []), ("Beam", ["--runner", "direct"]):
-            bench.row("tag", through, name, time_phrasemill("tag", source, "-m", model, *options))
+        for through, runner in WAYS:
+            bench.row("tag", through, name, time_phrasemill("tag", source, "-m", model, *runner))
         timing = time_call(partial(tagger.evaluate, [source]))
         bench.row("evaluate rules", "API", name, timing)
 

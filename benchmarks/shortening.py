@@ -11,7 +11,7 @@ from html import escape
 from itertools import cycle, islice
 from pathlib import Path
 
-from benchmarks.harness import Bench, Timing, main, time_call, time_phrasemill
+from benchmarks.harness import WAYS, Bench, Timing, main, time_call, time_phrasemill
 from phrasemill.formats.parts_list import read_parts
 from phrasemill.formats.procedures import Record
 from phrasemill.shortener.annotated import steps_of
@@ -107,7 +107,7 @@ def run(bench: Bench) -> None:
         (bench.scratch / "guides.jsonl").write_text(lines, encoding="utf-8")
         manual = "".join(markdown(guide["title"], texts(guide)) for guide in guides)
         (bench.scratch / "guides.md").write_text(manual, encoding="utf-8")
-        for through, runner in ("command", ()), ("Beam", ("--runner", "direct")):
+        for through, runner in WAYS:
             timing = time_phrasemill("shorten", bench.scratch / "guides.jsonl", *runner)
             row("JSON Lines guides", through, timing)
         timing = time_phrasemill("shorten", bench.scratch / "guides.md", "--parts", listed)

@@ -7,7 +7,7 @@ from itertools import cycle, islice, product
 from typing import Any
 
 import phrasemill
-from benchmarks.harness import Bench, Timing, main, time_call, time_phrasemill
+from benchmarks.harness import ON_BEAM, Bench, Timing, main, time_call, time_phrasemill
 
 SENTENCES = {"tiny": 1, "usual": 10_000, "tenfold": 100_000}
 _NOUNS = ("dog", "mechanic", "child", "company", "teacher", "mouse", "driver", "woman", "valve")
@@ -82,7 +82,7 @@ def run(bench: Bench) -> None:
             "realise typed", "API", name, time_call(partial(realiser.realise_many, fstructures))
         )
         bench.row("realise typed", "command", name, time_phrasemill("realise", source))
-        timing = time_phrasemill("realise", source, "--runner", "direct")
+        timing = time_phrasemill("realise", source, *ON_BEAM)
         bench.row("realise typed", "Beam", name, timing)
     waiting = (_fstructure(*choice) for choice in choices)
     realiser.nbest(_fstructure(*choices[0]), 5)
